@@ -1,0 +1,150 @@
+//! Writing rows and payloads.
+
+use core::fmt;
+
+use postcard::Serializer;
+use postcard::ser_flavors::{Flavor, Size, Slice};
+use serde::Serialize;
+
+use crate::rules::{Row, Storage};
+use crate::save::ROW_VERSION;
+use crate::wire::{Bytes, Entries, tagged_varint};
+use crate::{GameRuleDecls, GameRules, RuleScope};
+
+/// A row or payload that is ready to be written. Equal values always give equal bytes.
+///
+/// ```
+/// # use gamerule_runtime::{GameRuleDecls, GameRules, Limits};
+/// # const LIMITS: Limits = Limits { rules: 1, spaces: 0, text_bytes: 0, dormant_bytes: 0 };
+/// # let mut storage = [0; LIMITS.storage_size()];
+/// # let rules = GameRules::new_in(&mut storage, GameRuleDecls::builtin(), LIMITS)?;
+/// let mut buffer = [0; 1024];
+/// let payload = rules.snapshot().encode(&mut buffer)?;
+/// assert_eq!(payload.len(), rules.snapshot().encoded_len());
+/// # Ok::<(), Box<dyn core::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Encoder<'r> {
+    pub(crate) rules: &'r GameRules<'r>,
+    pub(crate) content: Content,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Content {
+    Snapshot,
+    ScopeUpdate(RuleScope),
+    Row(Row),
+}
+
+/// A buffer was too short for an encoding. What it holds now is of no use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferTooShort {
+    /// The length that it takes.
+    pub needed: usize,
+}
+
+impl Encoder<'_> {
+    /// The number of bytes that [`encode`](Self::encode) writes.
+    pub fn encoded_len(&self) -> usize {
+        self.write(Size::default()).expect("counting cannot fail")
+    }
+
+    /// Writes to the start of a buffer, and returns that part.
+    pub fn encode<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], BufferTooShort> {
+        match self.write(Slice::new(buffer)) {
+            Ok(written) => Ok(written),
+            Err(_) => Err(BufferTooShort { needed: self.encoded_len() }),
+        }
+    }
+
+    /// Writes to a new `Vec`.
+    #[cfg(feature = "alloc")]
+    pub fn to_vec(&self) -> alloc::vec::Vec<u8> {
+        self.write(postcard::ser_flavors::AllocVec::new()).expect("a `Vec` grows")
+    }
+
+    fn write<F: Flavor>(&self, output: F) -> postcard::Result<F::Output> {
+        let mut serializer = Serializer { output: ShortCuts(output) };
+        let (out, GameRules { decls, storage, .. }) = (&mut serializer, self.rules);
+        match self.content {
+            Content::Snapshot => {
+                values(out, decls, storage, Row::WORLD, &[])?;
+                let spaces = storage.spaces().filter(|&(_, row)| storage.explicit_count(row) > 0);
+                spaces.clone().count().serialize(&mut *out)?;
+                for (space, row) in spaces {
+                    space.serialize(&mut *out)?;
+                    values(out, decls, storage, row, &[])?;
+                }
+            }
+            Content::ScopeUpdate(scope) => {
+                scope.serialize(&mut *out)?;
+                match storage.row(scope) {
+                    Some(row) => values(out, decls, storage, row, &[])?,
+                    None => 0usize.serialize(&mut *out)?,
+                }
+            }
+            Content::Row(row) => {
+                ROW_VERSION.serialize(&mut *out)?;
+                values(out, decls, storage, row, storage.dormant(row))?;
+            }
+        }
+        serializer.output.finalize()
+    }
+}
+
+/// A count, then a row's explicit values with any dormant entries in their sorted places.
+fn values<F: Flavor>(
+    out: &mut Serializer<F>,
+    decls: &GameRuleDecls,
+    storage: &Storage,
+    row: Row,
+    dormant: &[u8],
+) -> postcard::Result<()> {
+    (storage.explicit_count(row) + Entries(dormant).count()).serialize(&mut *out)?;
+    let (mut dormant, ids) = (Entries(dormant), decls.ids());
+    for rule in storage.explicit_rules(row, 0) {
+        let id = ids.get_bytes(rule);
+        if !dormant.0.is_empty() {
+            out.output.try_extend(dormant.take_before(id))?;
+        }
+        Bytes(id).serialize(&mut *out)?;
+        match tagged_varint(decls.at(rule).kind_name(), storage.cell(row, rule)) {
+            Some(value) => value.serialize(&mut *out)?,
+            None => storage.value(row, decls.at(rule)).serialize(&mut *out)?,
+        }
+    }
+    out.output.try_extend(dormant.0)
+}
+
+/// Postcard writes each varint with a call to `memcpy`, and most of ours are a byte or two long.
+struct ShortCuts<F>(F);
+
+impl<F: Flavor> Flavor for ShortCuts<F> {
+    type Output = F::Output;
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match *bytes {
+            [byte] => self.0.try_push(byte),
+            [first, second] => self.0.try_push(first).and_then(|()| self.0.try_push(second)),
+            _ => self.0.try_extend(bytes),
+        }
+    }
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.try_push(byte)
+    }
+
+    fn finalize(self) -> postcard::Result<F::Output> {
+        self.0.finalize()
+    }
+}
+
+impl fmt::Display for BufferTooShort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the buffer is too short: the game rules take {} bytes", self.needed)
+    }
+}
+
+impl core::error::Error for BufferTooShort {}

@@ -1,0 +1,73 @@
+//! Typed world settings for game engines, with no `std` and no allocator.
+//!
+//! [`GameRuleDecls`] is a verified view of a compiled bundle: which rules exist, and what values
+//! they take. [`GameRules`] holds one world's values, and saves and syncs them.
+//!
+//! ```
+//! use gamerule_runtime::{GameRuleDecls, GameRules, Limits, RuleScope, WorldSpaceId};
+//!
+//! const LIMITS: Limits = Limits { rules: 16, spaces: 4, text_bytes: 256, dormant_bytes: 256 };
+//! let mut storage = [0; LIMITS.storage_size()];
+//!
+//! let decls = GameRuleDecls::builtin();
+//! let daylight = decls.rule::<bool>("manifold:do-daylight-cycle")?;
+//! let mut rules = GameRules::new_in(&mut storage, decls, LIMITS)?;
+//!
+//! let cave = WorldSpaceId(0x2a);
+//! rules.set(cave, "manifold:do-daylight-cycle", false)?;
+//! assert!(!rules.space(cave).get(daylight));
+//! assert!(rules.space(RuleScope::World).get(daylight));
+//! # Ok::<(), Box<dyn core::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | save and load | [`GameRules::rows`], [`GameRules::load_in`] |
+//! | replicate | [`GameRules::snapshot`], [`GameRules::scope_update`] |
+//! | show values to guests | [`GameRulesBridge`] |
+//! | run `/gamerule` | [`console`] |
+//! | explain a refused handshake | [`GameRuleDecls::differences`] |
+//!
+//! The `alloc` feature adds owned storage and encoders that return a `Vec`.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod bridge;
+pub mod console;
+mod decls;
+mod difference;
+mod encode;
+mod error;
+mod explain;
+pub mod key;
+mod kind;
+mod rules;
+mod save;
+mod scope;
+mod sync;
+mod table;
+pub mod text;
+mod value;
+mod wire;
+
+pub use bridge::{GameRulesBridge, MirrorError};
+#[cfg(feature = "writer")]
+pub use decls::writer;
+pub use decls::{BundleError, DataHash, GameRuleDecls, KeySet, Replacement, Role, RuleDecl};
+pub use difference::{Difference, Field};
+pub use encode::{BufferTooShort, Encoder};
+pub use error::{InlineKey, RuleError, RuleErrorKind};
+pub use kind::{KindName, Misfit, RuleKind};
+pub use rules::{
+    GameRules, Key, Limits, LimitsError, Origin, Revision, Rule, RuleType, SpaceView, Stats, Text,
+};
+pub use save::{Dormancy, Fate, LoadWarning, RowError, RowKey, SavedRow};
+pub use scope::{RuleScope, WorldSpaceId};
+pub use sync::PayloadError;
+#[cfg(feature = "alloc")]
+pub use sync::StoredGameRules;
+pub use value::RuleValue;

@@ -1,0 +1,132 @@
+//! Reading by key, and listing what is set.
+
+use super::storage::Row;
+use crate::wire::Entries;
+use crate::{
+    GameRules, Key, Misfit, RuleDecl, RuleError, RuleScope, RuleType, RuleValue, Text, WorldSpaceId,
+};
+
+/// Where a resolved value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The space's own override.
+    Space,
+    /// The world's value.
+    World,
+    /// The declared default.
+    Default,
+}
+
+impl GameRules<'_> {
+    /// Resolves a Bool rule.
+    #[inline]
+    pub fn get_bool(&self, scope: impl Into<RuleScope>, id: &str) -> Result<bool, RuleError> {
+        self.get_as::<bool>(scope.into(), id)
+    }
+
+    /// Resolves an Int rule.
+    #[inline]
+    pub fn get_int(&self, scope: impl Into<RuleScope>, id: &str) -> Result<i64, RuleError> {
+        self.get_as::<i64>(scope.into(), id)
+    }
+
+    /// Resolves a Float rule.
+    #[inline]
+    pub fn get_float(&self, scope: impl Into<RuleScope>, id: &str) -> Result<f64, RuleError> {
+        self.get_as::<f64>(scope.into(), id)
+    }
+
+    /// Resolves a Text rule.
+    #[inline]
+    pub fn get_text(&self, scope: impl Into<RuleScope>, id: &str) -> Result<&str, RuleError> {
+        self.get_as::<Text>(scope.into(), id)
+    }
+
+    /// Resolves an Enum or Key rule, to a full key.
+    #[inline]
+    pub fn get_key(&self, scope: impl Into<RuleScope>, id: &str) -> Result<&str, RuleError> {
+        self.get_as::<Key>(scope.into(), id)
+    }
+
+    /// Resolves a rule of any kind, and says where the value comes from.
+    pub fn get(
+        &self,
+        scope: impl Into<RuleScope>,
+        id: &str,
+    ) -> Result<(RuleValue<'_>, Origin), RuleError> {
+        let (rule, row) = (self.declared(id)?, self.storage.resolved_row(scope.into()));
+        Ok((self.value_at(row, rule), self.origin(row, rule)))
+    }
+
+    /// Resolves every rule, in order of ids.
+    pub fn values(
+        &self,
+        scope: impl Into<RuleScope>,
+    ) -> impl Iterator<Item = (RuleDecl<'_>, RuleValue<'_>, Origin)> {
+        let row = self.storage.resolved_row(scope.into());
+        self.decls.iter().map(move |rule| (rule, self.value_at(row, rule), self.origin(row, rule)))
+    }
+
+    /// The value that is set in exactly this scope, if any.
+    pub fn explicit(
+        &self,
+        scope: impl Into<RuleScope>,
+        id: &str,
+    ) -> Result<Option<RuleValue<'_>>, RuleError> {
+        Ok(self.storage.explicit(scope.into(), self.declared(id)?).map(|value| value.verified()))
+    }
+
+    /// Every value that is set in exactly this scope, sorted by id.
+    pub fn explicit_values(
+        &self,
+        scope: impl Into<RuleScope>,
+    ) -> impl Iterator<Item = (RuleDecl<'_>, RuleValue<'_>)> + Clone {
+        self.storage.row(scope.into()).into_iter().flat_map(move |row| {
+            let rules = self.storage.explicit_rules(row, 0).map(|rule| self.decls.at(rule));
+            rules.map(move |rule| (rule, self.value_at(row, rule)))
+        })
+    }
+
+    /// The saved values of a scope that are kept but do not apply, sorted by key.
+    pub fn dormant_values(
+        &self,
+        scope: impl Into<RuleScope>,
+    ) -> impl Iterator<Item = (&str, RuleValue<'_>)> + Clone {
+        Entries(self.storage.row(scope.into()).map_or(&[], |row| self.storage.dormant(row)))
+    }
+
+    /// The spaces that hold explicit or dormant values, in order.
+    pub fn spaces(&self) -> impl ExactSizeIterator<Item = WorldSpaceId> + Clone {
+        self.storage.spaces().map(|(space, _)| space)
+    }
+
+    #[inline(always)]
+    fn get_as<T: RuleType>(&self, scope: RuleScope, id: &str) -> Result<T::Value<'_>, RuleError> {
+        let rule = self.declared(id)?;
+        if !T::matches(rule.kind_name()) {
+            return Err(RuleError::misfit(id, Misfit::WrongType(rule.kind_name())));
+        }
+        let row = self.storage.resolved_row(scope);
+        Ok(T::read(self.storage.cell(row, rule.index), || self.value_at(row, rule)))
+    }
+
+    fn origin(&self, row: Row, rule: RuleDecl) -> Origin {
+        if row != Row::WORLD && self.storage.is_explicit(row, rule.index) {
+            Origin::Space
+        } else if self.storage.is_explicit(Row::WORLD, rule.index) {
+            Origin::World
+        } else {
+            Origin::Default
+        }
+    }
+
+    #[inline(always)]
+    fn declared(&self, id: &str) -> Result<RuleDecl<'_>, RuleError> {
+        self.decls.get(id).ok_or_else(|| RuleError::unknown(id))
+    }
+
+    #[inline]
+    pub(super) fn value_at<'v>(&'v self, row: Row, rule: RuleDecl<'v>) -> RuleValue<'v> {
+        self.storage.value(row, rule).verified()
+    }
+}

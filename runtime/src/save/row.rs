@@ -1,0 +1,147 @@
+use core::fmt::{self, Write};
+use core::ops::Deref;
+
+use arrayvec::ArrayString;
+
+use super::migrate::Standing;
+use crate::encode::Content;
+use crate::rules::Row;
+use crate::wire::{Entries, take};
+use crate::{Encoder, GameRuleDecls, GameRules, RuleScope, RuleValue, WorldSpaceId};
+
+pub(crate) const ROW_VERSION: u32 = 1;
+
+impl GameRules<'_> {
+    /// What to save: one row for each scope that holds explicit or dormant values, in order.
+    pub fn rows(&self) -> impl Iterator<Item = (RowKey, Encoder<'_>)> {
+        let storage = &self.storage;
+        let spaces = storage.spaces().map(|(space, row)| (space.into(), row));
+        core::iter::once((RuleScope::World, Row::WORLD))
+            .chain(spaces)
+            .filter(|&(_, row)| !storage.is_empty(row))
+            .map(|(scope, row)| {
+                (RowKey::new(scope), Encoder { rules: self, content: Content::Row(row) })
+            })
+    }
+}
+
+/// The key of a scope's row: `world`, or `space/` and the id in lower-case hex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowKey(ArrayString<38>);
+
+impl RowKey {
+    /// The key of a scope.
+    pub fn new(scope: RuleScope) -> Self {
+        let mut key = ArrayString::new();
+        match scope {
+            RuleScope::World => key.push_str("world"),
+            RuleScope::Space(space) => write!(key, "space/{space}").expect("32 digits fit"),
+        }
+        Self(key)
+    }
+
+    /// The scope of a key. Each scope has exactly one spelling.
+    pub fn scope(key: &str) -> Option<RuleScope> {
+        let scope = match key.strip_prefix("space/") {
+            Some(hex) => WorldSpaceId::from_hex(hex)?.into(),
+            None => RuleScope::World,
+        };
+        (*Self::new(scope) == *key).then_some(scope)
+    }
+}
+
+impl Deref for RowKey {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A saved row, decoded without any declarations.
+#[derive(Clone, Copy, Debug)]
+pub struct SavedRow<'r> {
+    pub(super) scope: RuleScope,
+    pub(super) len: usize,
+    pub(super) entries: Entries<'r>,
+}
+
+/// Why a saved row cannot be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RowError {
+    /// Its key names no scope.
+    UnknownScope,
+    /// It has this schema version, which this release does not read.
+    UnsupportedVersion(u32),
+    /// Its bytes are cut short, go on too long, are out of order, or are no row at all.
+    Malformed,
+    /// An earlier row had the same key.
+    Repeated,
+}
+
+impl<'r> SavedRow<'r> {
+    /// Decodes a whole row.
+    pub fn decode(key: &str, mut bytes: &'r [u8]) -> Result<Self, RowError> {
+        let scope = RowKey::scope(key).ok_or(RowError::UnknownScope)?;
+        let version = take(&mut bytes).ok_or(RowError::Malformed)?;
+        if version != ROW_VERSION {
+            return Err(RowError::UnsupportedVersion(version));
+        }
+        let len = take(&mut bytes).ok_or(RowError::Malformed)?;
+        let (mut rest, mut previous) = (Entries(bytes), None);
+        for _ in 0..len {
+            let key = rest.next().map(|(key, _)| key);
+            if key <= previous {
+                return Err(RowError::Malformed);
+            }
+            previous = key;
+        }
+        rest.0
+            .is_empty()
+            .then_some(Self { scope, len, entries: Entries(bytes) })
+            .ok_or(RowError::Malformed)
+    }
+
+    /// The bytes of a row with these values, for importing from another format.
+    #[cfg(feature = "alloc")]
+    pub fn encode(values: &alloc::collections::BTreeMap<&str, RuleValue>) -> alloc::vec::Vec<u8> {
+        postcard::to_allocvec(&(ROW_VERSION, values)).expect("a `Vec` grows")
+    }
+
+    /// The scope that the row belongs to.
+    pub fn scope(&self) -> RuleScope {
+        self.scope
+    }
+
+    /// The saved values, sorted by key.
+    pub fn values(&self) -> impl Iterator<Item = (&'r str, RuleValue<'r>)> + Clone + use<'r> {
+        self.entries
+    }
+
+    /// Whether loading under these declarations keeps every value as it is, dormant or not.
+    /// A store must set any other row aside before it overwrites it.
+    pub fn loads_unchanged(&self, decls: &GameRuleDecls) -> bool {
+        self.values().all(|(key, value)| {
+            !matches!(Standing::of(decls, self.scope, key, value), Standing::Changes(_))
+        })
+    }
+}
+
+impl fmt::Display for RowError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownScope => f.write_str("its key names no scope"),
+            Self::UnsupportedVersion(version) => {
+                write!(
+                    f,
+                    "it has schema version {version}, and this release reads version {ROW_VERSION}"
+                )
+            }
+            Self::Malformed => f.write_str("its bytes cannot be decoded"),
+            Self::Repeated => f.write_str("an earlier row has the same key"),
+        }
+    }
+}
+
+impl core::error::Error for RowError {}

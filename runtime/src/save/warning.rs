@@ -1,0 +1,96 @@
+use core::fmt;
+
+use crate::text::Escaped;
+use crate::{Misfit, RowError, RuleScope, RuleValue};
+
+/// Something saved that did not load just as it was. It displays as one line for an admin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LoadWarning<'a> {
+    /// One value.
+    Value {
+        /// Where it was saved.
+        scope: RuleScope,
+        /// The key that it was saved under.
+        key: &'a str,
+        /// The saved value.
+        value: RuleValue<'a>,
+        /// What became of it.
+        fate: Fate<'a>,
+    },
+    /// A whole row, which was skipped.
+    Row {
+        /// The row's key.
+        key: &'a str,
+        /// Why it cannot be read.
+        error: RowError,
+    },
+}
+
+/// What became of a saved value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fate<'a> {
+    /// It does not apply, but is kept and saved again.
+    Dormant(Dormancy),
+    /// It was consumed by a rule's `replaces` or `clamp`, or turned from an Int into a Float.
+    Migrated {
+        /// The rule.
+        rule: &'a str,
+        /// The value that the rule now has in that scope, if any is set.
+        now: Option<RuleValue<'a>>,
+    },
+    /// It was under an old id, and gave way to a value saved under the new one.
+    Superseded {
+        /// The new id.
+        rule: &'a str,
+    },
+    /// It no longer fits.
+    Dropped {
+        /// The rule that it would have to fit.
+        rule: &'a str,
+        /// Why it does not.
+        misfit: Misfit,
+    },
+}
+
+/// Why a saved value lies dormant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dormancy {
+    /// No mod declares its rule.
+    Undeclared,
+    /// Its rule is locked.
+    Locked,
+    /// It is a space's override, and its rule has one value for the whole world.
+    WorldOnly,
+}
+
+impl fmt::Display for LoadWarning<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value { scope, key, value, fate } => {
+                write!(f, "{} = {value} in {scope} {fate}", Escaped(key))
+            }
+            Self::Row { key, error } => write!(f, "the row `{}` is skipped: {error}", Escaped(key)),
+        }
+    }
+}
+
+impl fmt::Display for Fate<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dormant(Dormancy::Undeclared) => {
+                f.write_str("lies dormant: no mod declares that rule")
+            }
+            Self::Dormant(Dormancy::Locked) => f.write_str("lies dormant: the rule is locked"),
+            Self::Dormant(Dormancy::WorldOnly) => {
+                f.write_str("lies dormant: the rule has one value for the whole world")
+            }
+            Self::Migrated { rule, now: Some(now) } => write!(f, "is migrated to {rule} = {now}"),
+            Self::Migrated { rule, now: None } => write!(f, "is migrated, leaving {rule} unset"),
+            Self::Superseded { rule } => {
+                write!(f, "is dropped: {rule} replaces it, and has a value already")
+            }
+            Self::Dropped { rule, misfit } => write!(f, "is dropped: `{rule}` {misfit}"),
+        }
+    }
+}

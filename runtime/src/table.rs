@@ -1,0 +1,106 @@
+//! Typed, unaligned arrays at known offsets of a byte buffer.
+//!
+//! Keeping offsets instead of slices lets one type either borrow or own its bytes.
+
+use core::marker::PhantomData;
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, Unaligned};
+
+pub(crate) use zerocopy::little_endian::{U16, U32, U64, U128};
+
+/// What can be read in place, at any address.
+pub(crate) trait Plain: FromBytes + IntoBytes + Immutable + Unaligned {}
+impl<T: FromBytes + IntoBytes + Immutable + Unaligned> Plain for T {}
+
+#[derive(Debug)]
+pub(crate) struct Table<T> {
+    start: usize,
+    len: usize,
+    item: PhantomData<fn() -> T>,
+}
+
+/// Lays tables out one after another.
+///
+/// Sizes saturate, so a layout too large for this machine matches no buffer.
+pub(crate) struct Planner {
+    pub(crate) size: usize,
+}
+
+impl Planner {
+    pub(crate) const fn table<T>(&mut self, len: usize) -> Table<T> {
+        let start = self.size;
+        self.size = start.saturating_add(len.saturating_mul(size_of::<T>()));
+        Table { start, len, item: PhantomData }
+    }
+}
+
+#[cold]
+fn misplanned() -> ! {
+    unreachable!("a table is a whole number of unaligned items")
+}
+
+impl<T: Plain> Table<T> {
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn of(self, bytes: &[u8]) -> &[T] {
+        self.part(bytes, 0, self.len)
+    }
+
+    #[inline]
+    pub(crate) fn of_mut(self, bytes: &mut [u8]) -> &mut [T] {
+        let bytes = &mut bytes[self.start..][..self.len * size_of::<T>()];
+        <[T]>::mut_from_bytes(bytes).unwrap_or_else(|_| misplanned())
+    }
+
+    /// `len` items from `first`, which the caller knows to be inside the table.
+    #[inline]
+    pub(crate) fn part(self, bytes: &[u8], first: usize, len: usize) -> &[T] {
+        debug_assert!(first + len <= self.len);
+        // No offset has the top bit. Saying so spares each read a check for overflow.
+        let start = (self.start & usize::MAX >> 1) + first * size_of::<T>();
+        let bytes = &bytes[start..start + len * size_of::<T>()];
+        <[T]>::ref_from_bytes(bytes).unwrap_or_else(|_| misplanned())
+    }
+
+    #[inline]
+    pub(crate) fn at(self, bytes: &[u8], index: usize) -> &T {
+        &self.part(bytes, index, 1)[0]
+    }
+}
+
+impl<T> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Table<T> {}
+
+/// Reads a stored index or length.
+#[inline]
+pub(crate) fn index(stored: U32) -> usize {
+    stored.get() as usize
+}
+
+/// Stores an index or length, which the limits keep within 32 bits.
+#[inline]
+pub(crate) fn stored(index: usize) -> U32 {
+    U32::new(index as u32)
+}
+
+/// Mixes two words into one, for hash tables.
+#[inline]
+pub(crate) fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Maps the high half of a hash onto `0..len`, without dividing.
+#[inline]
+pub(crate) fn reduce(hash: u64, len: usize) -> usize {
+    (((hash >> 32) * len as u64) >> 32) as usize
+}

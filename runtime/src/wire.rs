@@ -1,0 +1,114 @@
+//! The postcard form of the (key, value) entries in rows, payloads and the mirror.
+
+use core::str;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::{KindName, RuleValue};
+
+/// Encodes as `&str` does, without paying for a UTF-8 check where bytes are only copied or compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Bytes<'a>(pub(crate) &'a [u8]);
+
+impl Serialize for Bytes<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
+}
+
+/// Encodes as [`RuleValue`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum RawValue<'a> {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(#[serde(borrow)] Bytes<'a>),
+    Key(#[serde(borrow)] Bytes<'a>),
+}
+
+impl<'a> RawValue<'a> {
+    /// The value, unless its text is not UTF-8.
+    #[inline]
+    pub(crate) fn decode(self) -> Option<RuleValue<'a>> {
+        Some(match self {
+            Self::Bool(value) => RuleValue::Bool(value),
+            Self::Int(value) => RuleValue::Int(value),
+            Self::Float(value) => RuleValue::Float(value),
+            Self::Text(text) => RuleValue::Text(str::from_utf8(text.0).ok()?),
+            Self::Key(key) => RuleValue::Key(str::from_utf8(key.0).ok()?),
+        })
+    }
+
+    /// The value, for bytes that were verified or that we wrote.
+    #[inline]
+    pub(crate) fn verified(self) -> RuleValue<'a> {
+        self.decode().expect("stored text is UTF-8")
+    }
+
+    /// What the value counts toward `Limits::text_bytes`.
+    #[inline]
+    pub(crate) fn text_len(self) -> usize {
+        if let Self::Text(text) = self { text.0.len() } else { 0 }
+    }
+}
+
+impl<'a> From<RuleValue<'a>> for RawValue<'a> {
+    #[inline]
+    fn from(value: RuleValue<'a>) -> Self {
+        match value {
+            RuleValue::Bool(value) => Self::Bool(value),
+            RuleValue::Int(value) => Self::Int(value),
+            RuleValue::Float(value) => Self::Float(value),
+            RuleValue::Text(text) => Self::Text(Bytes(text.as_bytes())),
+            RuleValue::Key(key) => Self::Key(Bytes(key.as_bytes())),
+        }
+    }
+}
+
+/// Encodes as the Bool or Int in a cell does. Most values are one or the other, in no pattern, so
+/// a branch between the two would cost as much as the rest of an entry.
+#[inline]
+pub(crate) fn tagged_varint(kind: KindName, cell: u64) -> Option<(u8, u64)> {
+    // An Int's tag is 1, which makes this postcard's zigzag. A Bool's is 0, which leaves it as it is.
+    matches!(kind, KindName::Bool | KindName::Int)
+        .then(|| (kind as u8, (cell << kind as u8) ^ (cell as i64 >> 63) as u64))
+}
+
+/// Text from bytes that were verified or that we wrote.
+#[inline]
+pub(crate) fn verified_str(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).expect("stored text is UTF-8")
+}
+
+/// Decodes one item, and moves `bytes` past it.
+#[inline(always)]
+pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
+    let (item, rest) = postcard::take_from_bytes(bytes).ok()?;
+    *bytes = rest;
+    Some(item)
+}
+
+/// A run of entries with no count before it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entries<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Entries<'a> {
+    /// Moves past the entries whose keys sort before this one, and returns their bytes.
+    pub(crate) fn take_before(&mut self, key: &[u8]) -> &'a [u8] {
+        let (all, mut ahead) = (self.0, *self);
+        while ahead.next().is_some_and(|(other, _)| other.as_bytes() < key) {
+            *self = ahead;
+        }
+        &all[..all.len() - self.0.len()]
+    }
+}
+
+impl<'a> Iterator for Entries<'a> {
+    type Item = (&'a str, RuleValue<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        take(&mut self.0)
+    }
+}

@@ -1,0 +1,98 @@
+//! The `game_rules_ron` blob of worlds that were saved before the rule table.
+
+use std::collections::BTreeMap;
+
+use gamerule_runtime::{GameRuleDecls, RuleValue, SavedRow};
+use ron::{Number, Value};
+
+use crate::SeedWarning;
+
+/// The world's row that the blob stands for. Loading it then applies locks and migrations.
+pub(crate) fn import(
+    blob: &str,
+    decls: &GameRuleDecls,
+    warn: &mut dyn FnMut(SeedWarning),
+) -> Vec<u8> {
+    let fields = parse(blob).unwrap_or_else(|why| {
+        warn(SeedWarning::LegacyBlob(&why));
+        Vec::new()
+    });
+    let ids: Vec<String> = fields.iter().map(|(name, _)| rule_id(name)).collect();
+    let mut values = BTreeMap::new();
+    for ((name, value), id) in fields.iter().zip(&ids) {
+        let declared = decls.get(id);
+        match (declared.or_else(|| Some(decls.successor(id)?.0)), plain(value)) {
+            (None, _) => warn(SeedWarning::LegacyName(name)),
+            (_, None) => warn(SeedWarning::LegacyValue(name)),
+            (Some(rule), Some(value)) => {
+                let value = rule.kind().resolve(value).unwrap_or(value);
+                // Under an old id the value may mean something else, so only loading can tell.
+                if declared.is_none() || value != rule.default() {
+                    values.insert(id.as_str(), value);
+                }
+            }
+        }
+    }
+    SavedRow::encode(&values)
+}
+
+/// A map or struct of names, which may be inside one wrapper field.
+fn parse(blob: &str) -> Result<Vec<(String, Value)>, String> {
+    let fields = |value: Value| match untagged(&value) {
+        Value::Unit => Some(Vec::new()),
+        Value::Map(map) => (map.iter())
+            .map(|(name, value)| match name {
+                Value::String(name) => Some((name.clone(), value.clone())),
+                _ => None,
+            })
+            .collect(),
+        _ => None,
+    };
+    if blob.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let root = ron::from_str(blob).map_err(|error| error.to_string())?;
+    let outer = fields(root).ok_or("expected a map of names to values")?;
+    match &outer[..] {
+        [(_, inner)] => Ok(fields(inner.clone()).unwrap_or(outer)),
+        _ => Ok(outer),
+    }
+}
+
+/// Looks through `Bool(…)`, `Some(…)` and the like, whose names `ron` does not keep.
+fn untagged(value: &Value) -> &Value {
+    match value {
+        Value::Seq(items) if items.len() == 1 => untagged(&items[0]),
+        Value::Option(Some(inner)) => untagged(inner),
+        _ => value,
+    }
+}
+
+fn plain(value: &Value) -> Option<RuleValue<'_>> {
+    Some(match untagged(value) {
+        &Value::Bool(value) => value.into(),
+        Value::String(text) => RuleValue::Text(text),
+        Value::Number(number @ (Number::F32(_) | Number::F64(_))) => number.into_f64().into(),
+        number @ Value::Number(_) => RuleValue::Int(number.clone().into_rust().ok()?),
+        _ => return None,
+    })
+}
+
+/// `doDaylightCycle` is `manifold:do-daylight-cycle`, and `maxTNTCount` is `manifold:max-tnt-count`.
+fn rule_id(name: &str) -> String {
+    if name.contains(':') {
+        return name.into();
+    }
+    let (mut id, letters) = (String::from("manifold:"), name.chars().collect::<Vec<_>>());
+    for (at, &letter) in letters.iter().enumerate() {
+        let before =
+            at.checked_sub(1).map(|before| letters[before]).filter(|c| c.is_alphanumeric());
+        let next_is_lower = letters.get(at + 1).is_some_and(char::is_ascii_lowercase);
+        if letter.is_ascii_uppercase() && before.is_some_and(|c| !c.is_uppercase() || next_is_lower)
+        {
+            id.push('-');
+        }
+        id.push(if letter == '_' { '-' } else { letter.to_ascii_lowercase() });
+    }
+    id
+}

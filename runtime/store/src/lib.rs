@@ -1,0 +1,44 @@
+//! Loads and saves a world's game rules in a host's database, never destroying a byte.
+//!
+//! [`seed_game_rules`] loads before the first tick. [`Flush`] writes inside the host's own
+//! transaction, and first [sets aside](SetAside) every row that it could not have loaded whole.
+//! Both work through [`SaveStore`], which redb's transactions implement.
+//!
+//! ```
+//! use gamerule_runtime::{GameRuleDecls, Limits, RuleScope};
+//! use gamerule_store::redb::ReadableDatabase;
+//! use gamerule_store::{Flush, redb_builder, seed_game_rules};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("world.redb");
+//! let save = redb_builder().create(path)?;
+//! let decls = GameRuleDecls::builtin();
+//! let mut rules = seed_game_rules(&save.begin_read()?, decls, Limits::default(), |warning| {
+//!     eprintln!("{warning}");
+//! })?;
+//!
+//! rules.set(RuleScope::World, "manifold:do-daylight-cycle", false)?;
+//! let flush = Flush::new(&rules); // No I/O, so the simulation thread can do this.
+//!
+//! let mut transaction = save.begin_write()?;
+//! flush.write(&mut transaction)?; // Chunks and players go in the same transaction.
+//! transaction.commit()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod flush;
+mod legacy;
+#[cfg(feature = "redb")]
+mod redb_tables;
+mod seam;
+mod seed;
+mod set_aside;
+
+pub use flush::Flush;
+#[cfg(feature = "redb")]
+pub use redb;
+#[cfg(feature = "redb")]
+pub use redb_tables::redb_builder;
+pub use seam::{Rows, SaveStore, SaveTransaction, Table};
+pub use seed::{SeedError, SeedWarning, seed_game_rules};
+pub use set_aside::SetAside;
