@@ -1,0 +1,202 @@
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use gamerule_runtime::GameRuleDecls;
+
+use crate::source::{Medium, Ownership};
+use crate::syntax::{Document, Entry};
+use crate::{Code, Diagnostic, Field, Levels, Severity, SourceFile, Span};
+
+/// What came of compiling some mods: diagnostics and, if none is an error, a bundle.
+pub struct Compilation {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) draft: GameRuleDecls<'static>,
+    pub(crate) levels: Levels,
+    /// Sorted by id.
+    pub(crate) mods: Vec<Arc<ModInfo>>,
+    /// Each rule's declaration, followed by its patches.
+    pub(crate) contributions: Vec<Contribution>,
+    /// Which contributions each declared rule has, sorted by id.
+    pub(crate) rules: Vec<Range<usize>>,
+    pub(crate) registries: Vec<Contribution>,
+    pub(crate) skipped_patches: usize,
+}
+
+pub(crate) struct ModInfo {
+    pub(crate) id: String,
+    pub(crate) ownership: Ownership,
+    /// Its manifest or its folder. The engine's mod has none unless it was given.
+    pub(crate) place: Option<Span>,
+}
+
+/// A declaration or a patch, where it is written.
+#[derive(Clone)]
+pub struct Contribution {
+    pub(crate) document: Arc<Document>,
+    pub(crate) index: usize,
+    pub(crate) author: Arc<ModInfo>,
+}
+
+/// The mods have errors. It displays each on a line.
+#[derive(Clone)]
+pub struct CompileError {
+    /// The errors, and any warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Compilation {
+    /// Every problem, by file and then by position.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// How many diagnostics have this severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    /// The bundle, unless there are errors.
+    pub fn decls(&self) -> Option<&GameRuleDecls<'static>> {
+        (self.count(Severity::Error) == 0).then_some(&self.draft)
+    }
+
+    /// The bundle, or the diagnostics that prevent one.
+    pub fn into_decls(self) -> Result<GameRuleDecls<'static>, CompileError> {
+        match self.count(Severity::Error) {
+            0 => Ok(self.draft),
+            _ => Err(CompileError { diagnostics: self.diagnostics }),
+        }
+    }
+
+    /// The rules as far as they could be merged, for an editor to show. If there are errors, some
+    /// rules or patches are left out, so never run a world on it.
+    pub fn draft(&self) -> &GameRuleDecls<'static> {
+        &self.draft
+    }
+
+    /// The ids of the mods, sorted.
+    pub fn mods(&self) -> impl Iterator<Item = &str> {
+        self.mods.iter().filter(|info| info.place.is_some()).map(|info| info.id.as_str())
+    }
+
+    /// The ids of the declared rules, sorted, whether or not they are valid.
+    pub fn rule_ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.rules.iter().map(|rule| self.contributions[rule.start].id())
+    }
+
+    /// The number of declared rules, without the built-in one.
+    pub fn rule_count(&self) -> usize {
+        self.rules.len().saturating_sub(1)
+    }
+
+    /// The number of patches whose optional target is absent.
+    pub fn skipped_patches(&self) -> usize {
+        self.skipped_patches
+    }
+
+    /// The registries' declarations, sorted by id.
+    pub fn registries(&self) -> &[Contribution] {
+        &self.registries
+    }
+
+    /// The declaration of the registry with this id.
+    pub fn registry(&self, id: &str) -> Option<&Contribution> {
+        self.registries
+            .binary_search_by_key(&id, Contribution::id)
+            .ok()
+            .map(|at| &self.registries[at])
+    }
+
+    /// A rule's declaration, and then its patches in the order applied.
+    pub fn history(&self, rule: &str) -> &[Contribution] {
+        let at =
+            self.rules.binary_search_by(|other| self.contributions[other.start].id().cmp(rule));
+        at.map_or(&[], |at| &self.contributions[self.rules[at].clone()])
+    }
+
+    /// Where a rule's field was last set or, if it never was, where the rule is named.
+    pub fn place_of(&self, rule: &str, field: Option<Field>) -> Option<Span> {
+        let history = self.history(rule);
+        let set = history.iter().rev().find_map(|part| part.field(field?));
+        let named = |own_only: bool| {
+            history
+                .iter()
+                .filter(|part| part.is_own() || !own_only)
+                .find_map(|part| part.field(Field::Id))
+        };
+        set.or_else(|| named(true)).or_else(|| named(false))
+    }
+
+    /// Adds what a further check has found in the user's mods, at the levels of its lints.
+    pub fn add_lints(&mut self, found: impl IntoIterator<Item = Diagnostic>) {
+        let leveled = found.into_iter().filter_map(|diagnostic| {
+            Some(Diagnostic {
+                severity: self.levels.severity(diagnostic.code, Ownership::Own)?,
+                ..diagnostic
+            })
+        });
+        self.diagnostics.extend(leveled);
+        self.diagnostics.sort_by_cached_key(Diagnostic::sort_key);
+    }
+}
+
+impl Contribution {
+    /// The id that it declares or patches, as written.
+    pub fn id(&self) -> &str {
+        self.entry().id()
+    }
+
+    /// The id of the mod that it is in.
+    pub fn mod_id(&self) -> &str {
+        &self.author.id
+    }
+
+    /// Whether it is in one of the user's own mods.
+    pub fn is_own(&self) -> bool {
+        self.author.ownership == Ownership::Own && self.is_in_a_file()
+    }
+
+    /// The file that it is in. The engine's built-in rule is in none.
+    pub fn file(&self) -> Option<&SourceFile> {
+        self.is_in_a_file().then(|| &**self.document.file())
+    }
+
+    /// The whole entry.
+    pub fn span(&self) -> Option<Span> {
+        self.is_in_a_file().then(|| self.entry().node().span())
+    }
+
+    /// The value of a field or of a kind's parameter, if the entry gives it.
+    pub fn field(&self, field: Field) -> Option<Span> {
+        self.entry().get(field).filter(|_| self.is_in_a_file()).map(|node| node.span())
+    }
+
+    pub(crate) fn allows(&self, lint: Code) -> bool {
+        self.entry().allows(lint)
+    }
+
+    fn is_in_a_file(&self) -> bool {
+        self.document.file().medium() != Medium::Builtin
+    }
+
+    pub(crate) fn entry(&self) -> Entry<'_> {
+        Entry { document: &self.document, index: self.index }
+    }
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the game rules have errors")?;
+        self.diagnostics.iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
+    }
+}
+
+/// A `main` or build script that returns the error prints this, so it is as readable as `Display`.
+impl fmt::Debug for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for CompileError {}

@@ -1,0 +1,194 @@
+//! The registries, and the members of those that a Key rule needs.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use gamerule_runtime::writer::OwnedKeySet;
+use gamerule_runtime::{KeySet, key};
+use rayon::prelude::*;
+
+use super::declarations::{self, Declared};
+use super::value::{full_key, invalid_key};
+use super::{MAX_KEYS, MAX_KEYS_IN_ALL, Mods, Part, Report};
+use crate::diagnostic::quote;
+use crate::source::names::fold_case_and_separators;
+use crate::syntax::{Form, Node};
+use crate::{Code, Diagnostic, Field, Sources};
+
+pub(super) struct Registries<'s> {
+    declared: Vec<Declared<'s>>,
+    /// For each declared registry that is needed and could be read in full, its index in `sets`.
+    set_of: Vec<Option<usize>>,
+    sets: Vec<OwnedKeySet>,
+    /// Every registry's folder, and whether it was read.
+    folders: HashMap<&'s str, bool>,
+    /// The folders that were read, by a loose spelling of their names.
+    needed_folders: HashMap<String, &'s str>,
+    /// Over all the sets.
+    pub(super) member_count: usize,
+}
+
+impl<'s> Registries<'s> {
+    pub(super) fn load(
+        sources: &'s Sources,
+        mods: &Mods<'s>,
+        rules: &[Declared<'s>],
+        report: &mut Report<'s>,
+    ) -> Self {
+        let declared = declarations::collect(mods, Form::Registries, report);
+        let needed: HashSet<_> = rules
+            .iter()
+            .filter_map(|rule| rule.part.entry.get(Field::Registry)?.string())
+            .collect();
+        let mut this = Self {
+            declared: Vec::new(),
+            set_of: vec![None; declared.len()],
+            sets: Vec::new(),
+            folders: HashMap::new(),
+            needed_folders: HashMap::new(),
+            member_count: 0,
+        };
+        let (mut in_folder, mut set_by_content) = (HashMap::new(), HashMap::new());
+        for (index, registry) in declared.iter().enumerate() {
+            let Some((folder, keys)) = content(registry, report) else { continue };
+            let is_needed = needed.contains(registry.id) && this.member_count <= MAX_KEYS_IN_ALL;
+            if let Some(folder) = folder {
+                *this.folders.entry(folder).or_default() |= is_needed;
+            }
+            if !is_needed {
+                continue;
+            }
+            this.needed_folders
+                .extend(folder.map(|folder| (fold_case_and_separators(folder), folder)));
+            let entries = in_folder.entry(folder).or_insert_with(|| {
+                folder.map_or(Some(Vec::new()), |folder| entry_ids(sources, folder, report))
+            });
+            let Some(entries) = entries else { continue };
+            let set = *set_by_content.entry((folder, keys)).or_insert_with_key(|(_, keys)| {
+                this.member_count += keys.len() + entries.len();
+                this.sets.push(OwnedKeySet::new(
+                    keys.iter().map(String::as_str).chain(entries.iter().copied()),
+                ));
+                this.sets.len() - 1
+            });
+            if this.sets[set].view().len() > MAX_KEYS {
+                let problem = Diagnostic::new(
+                    Code::LimitExceeded,
+                    format!("`{}` has more than 1,000,000 members", registry.id),
+                );
+                report.error(problem.label(registry.part.entry.id_node().span(), ""));
+            } else {
+                this.set_of[index] = Some(set);
+            }
+        }
+        Self { declared, ..this }
+    }
+
+    /// The members of the registry that a rule names. If there are none to be had, that has been reported.
+    pub(super) fn members(
+        &'s self,
+        mods: &Mods,
+        rule: Part,
+        node: Node<'s>,
+        report: &mut Report<'s>,
+    ) -> Option<KeySet<'s>> {
+        let (id, author) = (node.string()?, &mods[rule.author]);
+        if let Err(error) = key::check(id) {
+            report.error(invalid_key(node, error, author.namespace()));
+        } else if let Some(index) = declarations::find(&self.declared, id) {
+            return Some(self.sets[self.set_of[index]?].view());
+        } else if let Some(namespace) =
+            key::namespace(id).filter(|namespace| !mods.may_hide(namespace))
+        {
+            let help = match mods.find(namespace) {
+                None if author.lists(Field::Depends, namespace) => return None,
+                Some(owner) if mods[owner].source.is_some() => {
+                    format!(
+                        "declare it in a file in `data/registries`: `(id: \"{id}\", folder: \"…\")`"
+                    )
+                }
+                _ => {
+                    format!("if the mod `{namespace}` declares it, add that mod with `--with PATH`")
+                }
+            };
+            let problem =
+                Diagnostic::new(Code::UnknownRegistry, format!("there is no registry `{id}`"))
+                    .label(node.span(), "")
+                    .help(help);
+            report.misspelled(
+                problem,
+                node.span(),
+                id,
+                self.declared.iter().map(|registry| registry.id),
+            );
+        }
+        None
+    }
+
+    pub(super) fn declarations(&self) -> impl Iterator<Item = &Part<'s>> {
+        self.declared.iter().map(|registry| &registry.part)
+    }
+
+    pub(super) fn has_folder(&self, name: &str) -> bool {
+        self.folders.contains_key(name)
+    }
+
+    pub(super) fn needs_folder(&self, name: &str) -> bool {
+        self.folders.get(name) == Some(&true)
+    }
+
+    /// A folder that was read, and whose name differs from this only in case and separators.
+    pub(super) fn needed_folder_like(&self, name: &str) -> Option<&'s str> {
+        self.needed_folders.get(&fold_case_and_separators(name)).copied()
+    }
+}
+
+/// A registry's folder and its own keys, if they are valid.
+fn content<'s>(
+    registry: &Declared<'s>,
+    report: &mut Report,
+) -> Option<(Option<&'s str>, BTreeSet<String>)> {
+    let entry = registry.part.entry;
+    let namespace = key::namespace(registry.id);
+    let keys: Vec<_> = entry
+        .names(Field::Keys)
+        .map(|(_, node)| full_key(node, namespace).map_err(|problem| report.error(problem)).ok())
+        .collect();
+    let folder = entry.get(Field::Folder).and_then(|node| Some((node.string()?, node)));
+    if let Some((name, node)) = folder.filter(|(name, _)| {
+        name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', ':'])
+    }) {
+        let problem = Diagnostic::new(
+            Code::InvalidKey,
+            format!("{} is not a plain folder name", quote(name)),
+        );
+        report.error(
+            problem
+                .label(node.span(), "")
+                .help("name one folder inside `data`, such as `\"presets\"`"),
+        );
+        return None;
+    }
+    let is_sound = !entry.is_broken(Field::Keys) && !entry.is_broken(Field::Folder);
+    Some((
+        folder.map(|(name, _)| name),
+        keys.into_iter().collect::<Option<_>>().filter(|_| is_sound)?,
+    ))
+}
+
+/// The ids in every mod's folder of this name, if all of them could be read.
+fn entry_ids<'s>(sources: &'s Sources, folder: &str, report: &mut Report) -> Option<Vec<&'s str>> {
+    let documents: Vec<_> =
+        sources.mods.par_iter().flat_map_iter(|source| sources.members(source, folder)).collect();
+    let mut is_whole = documents.iter().all(|document| !document.is_partial);
+    let mut ids = Vec::new();
+    for entry in documents.into_iter().flat_map(|document| document.entries()) {
+        match key::check(entry.id()) {
+            Ok(()) => ids.push(entry.id()),
+            Err(error) => {
+                report.error(invalid_key(entry.id_node(), error, None));
+                is_whole = false;
+            }
+        }
+    }
+    is_whole.then_some(ids)
+}

@@ -1,0 +1,121 @@
+//! The one seam that all input comes through.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File, FileType};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::MAX_FILE_LEN;
+
+/// A tree of folders and files.
+pub(crate) trait Volume: Send + Sync {
+    /// A folder's entries, sorted by name.
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>>;
+
+    /// Appends a file's bytes, stopping once they are over the limit for a file.
+    fn read(&self, file: &Path, bytes: &mut Vec<u8>) -> io::Result<()>;
+
+    /// The real path of what a link leads to, and what is there.
+    fn follow(&self, link: &Path) -> io::Result<(PathBuf, Kind)>;
+
+    /// Whether it is the real file system.
+    fn is_disk(&self) -> bool;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) name: OsString,
+    pub(crate) kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, a device or a socket, which opening could block on.
+    Special,
+}
+
+/// The file system, as an editor sees it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Disk {
+    /// Text that stands in for a file's bytes, by folder and name. The file need not exist.
+    unsaved: BTreeMap<PathBuf, BTreeMap<OsString, String>>,
+}
+
+impl Disk {
+    /// Says whether the file had unsaved text before.
+    pub(crate) fn set_unsaved(&mut self, file: &Path, text: Option<String>) -> bool {
+        let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { return false };
+        let files = self.unsaved.entry(folder.into()).or_default();
+        let before = match text {
+            Some(text) => files.insert(name.into(), text),
+            None => files.remove(name),
+        };
+        before.is_some()
+    }
+}
+
+impl Volume for Disk {
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(or_dot(folder))? {
+            let entry = entry?;
+            entries.push(Entry { kind: entry.file_type()?.into(), name: entry.file_name() });
+        }
+        let unsaved = self.unsaved.get(folder).into_iter().flat_map(BTreeMap::keys);
+        entries.extend(unsaved.map(|name| Entry { name: name.clone(), kind: Kind::File }));
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        entries.dedup_by(|a, b| a.name == b.name);
+        Ok(entries)
+    }
+
+    fn read(&self, file: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
+        let unsaved = || self.unsaved.get(file.parent()?)?.get(file.file_name()?);
+        match (!self.unsaved.is_empty()).then(unsaved).flatten() {
+            Some(text) => read_bounded(text.as_bytes(), bytes),
+            None => read_regular_file(File::open(file)?, bytes),
+        }
+    }
+
+    fn follow(&self, link: &Path) -> io::Result<(PathBuf, Kind)> {
+        let real = fs::canonicalize(or_dot(link))?;
+        let kind = fs::metadata(&real)?.file_type().into();
+        Ok((real, kind))
+    }
+
+    fn is_disk(&self) -> bool {
+        true
+    }
+}
+
+/// Most files are under a page long, and a regular file gives less than a page only at its end.
+/// Not asking again saves a quarter of all system calls.
+fn read_regular_file(mut file: File, bytes: &mut Vec<u8>) -> io::Result<()> {
+    let mut page = [0; 4096];
+    let len = file.read(&mut page)?;
+    bytes.extend_from_slice(&page[..len]);
+    if len < page.len() { Ok(()) } else { read_bounded(file, bytes) }
+}
+
+pub(super) fn read_bounded(file: impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
+    file.take(MAX_FILE_LEN + 1).read_to_end(bytes).map(drop)
+}
+
+/// The current folder is the empty path, so that what is found in it has no `./` in front.
+fn or_dot(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+}
+
+impl From<FileType> for Kind {
+    fn from(file_type: FileType) -> Self {
+        match file_type {
+            _ if file_type.is_file() => Self::File,
+            _ if file_type.is_dir() => Self::Folder,
+            _ if file_type.is_symlink() => Self::Link,
+            _ => Self::Special,
+        }
+    }
+}
