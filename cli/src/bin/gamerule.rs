@@ -1,0 +1,5 @@
+//! The `gamerule` command.
+
+fn main() -> std::process::ExitCode {
+    gamerule_cli::gamerule()
+}

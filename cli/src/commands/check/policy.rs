@@ -1,0 +1,97 @@
+//! `--policy`: a pack's own JSON Schema, with violations placed on the RON source.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use gamerule_compiler::{Code, Compilation, Diagnostic, Field, Label};
+use gamerule_runtime::RuleDecl;
+use jsonschema::error::ValidationErrorKind;
+use jsonschema::{ValidationError, Validator};
+use serde_json::Value;
+
+use crate::{Failure, files, json};
+
+pub struct Policy {
+    schema: Value,
+    validator: Validator,
+}
+
+impl Policy {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let refuse =
+            |place: &str, why: String| Failure::Policy(format!("{}{place}", path.display()), why);
+        let text = files::read_text(path)?.ok_or_else(|| refuse("", files::NOT_TEXT.into()))?;
+        let schema: Value =
+            serde_json::from_str(&text).map_err(|error| refuse("", error.to_string()))?;
+        let validator = jsonschema::validator_for(&schema).map_err(|error| match error.kind() {
+            ValidationErrorKind::Referencing(why) => {
+                refuse("", format!("a `$ref` must point inside this file: {why}"))
+            }
+            _ => refuse(&format!("#{}", error.instance_path()), error.to_string()),
+        })?;
+        Ok(Self { schema, validator })
+    }
+
+    pub fn violations(&self, compilation: &Compilation) -> Vec<Diagnostic> {
+        // A field with a mistake in it was left out of its rule, and would seem to be missing.
+        let errors =
+            compilation.diagnostics().iter().filter(|problem| problem.code.lint_level().is_none());
+        let broken: HashSet<_> =
+            errors.filter_map(Diagnostic::span).map(|span| span.file.path()).collect();
+        let is_covered = |rule: &RuleDecl| {
+            let history = compilation.history(rule.id());
+            let mut files = history.iter().filter_map(|part| part.file());
+            history.iter().any(|part| part.is_own())
+                && !files.any(|file| broken.contains(file.path()))
+        };
+        let mut found = Vec::new();
+        for rule in compilation.draft().iter().filter(is_covered) {
+            let form = serde_json::to_value(json::Rule::new(rule)).expect("a rule is plain data");
+            found.extend(
+                self.validator
+                    .iter_errors(&form)
+                    .map(|error| self.describe(compilation, rule, &error)),
+            );
+        }
+        found
+    }
+
+    fn describe(
+        &self,
+        compilation: &Compilation,
+        rule: RuleDecl,
+        error: &ValidationError,
+    ) -> Diagnostic {
+        let unexpected = match error.kind() {
+            ValidationErrorKind::AdditionalProperties { unexpected } => {
+                unexpected.first().map(String::as_str)
+            }
+            _ => None,
+        };
+        let names = error.instance_path().as_str().split('/').chain(unexpected);
+        let field = names.rev().find_map(Field::from_name);
+        // The error would quote a whole rule, or a whole list of options.
+        let subject = match (error.instance().as_ref(), field) {
+            (Value::Object(_) | Value::Array(_), Some(field)) => {
+                format!("its `{}`", field.as_str())
+            }
+            (Value::Object(_) | Value::Array(_), None) => "the rule".into(),
+            (value, _) => value.to_string(),
+        };
+        let message =
+            format!("`{}` breaks the pack's policy: {}", rule.id(), error.masked_with(subject));
+        let keyword = error.schema_path().as_str();
+        let span = compilation.place_of(rule.id(), field);
+        let labels = Vec::from_iter(span.map(|span| Label { span, message: String::new() }));
+        Diagnostic { labels, ..Diagnostic::new(Code::Policy, message).help(self.reason(keyword)) }
+    }
+
+    /// The `description` nearest to the keyword that failed, or else where that keyword is.
+    fn reason(&self, keyword: &str) -> String {
+        let mut holders = keyword.rmatch_indices('/').map(|(end, _)| &keyword[..end]);
+        let description =
+            holders.find_map(|holder| self.schema.pointer(holder)?.get("description")?.as_str());
+        description
+            .map_or_else(|| format!("the policy asks for this at `#{keyword}`"), String::from)
+    }
+}

@@ -1,0 +1,25 @@
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Status;
+use crate::{Failure, Gamerule, output};
+
+/// Print a shell's completion script
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  source <(gamerule completions bash)
+  gamerule completions fish > ~/.config/fish/completions/gamerule.fish")]
+pub struct Args {
+    /// Which shell
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status, Failure> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Gamerule::command(), "gamerule", &mut script);
+        output::print(script)?;
+        Ok(Status::Fine)
+    }
+}

@@ -1,0 +1,58 @@
+//! The console on a terminal, with history and completion.
+
+use std::cell::RefCell;
+use std::io;
+
+use gamerule_runtime::console;
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::history::DefaultHistory;
+use rustyline::{CompletionType, Config, Context, Editor, Helper, Highlighter, Hinter, Validator};
+
+use super::{CALLER, Session};
+use crate::commands::Status;
+use crate::{Failure, output};
+
+#[derive(Helper, Highlighter, Hinter, Validator)]
+struct Completion<'s>(&'s RefCell<Session>);
+
+pub fn converse(session: Session) -> Result<Status, Failure> {
+    let session = RefCell::new(session);
+    let unreadable = |error| Failure::Read("the terminal".into(), io::Error::other(error));
+    let config =
+        Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+    let mut editor = Editor::<_, DefaultHistory>::with_config(config).map_err(unreadable)?;
+    editor.set_helper(Some(Completion(&session)));
+    output::note(
+        "Type `list`, `<rule>`, `<rule> <value>` or `reset <rule>`. Tab completes; Ctrl+D leaves.",
+    );
+    loop {
+        match editor.readline("/gamerule ") {
+            Ok(line) => {
+                session.borrow_mut().execute(&line)?;
+                session.borrow_mut().settle()?;
+            }
+            Err(ReadlineError::Eof | ReadlineError::Interrupted) => {
+                return Ok(session.borrow().status);
+            }
+            Err(error) => return Err(unreadable(error)),
+        }
+    }
+}
+
+impl Completer for Completion<'_> {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let mut words = Vec::new();
+        let start = console::complete(&self.0.borrow().rules, CALLER, &line[..at], &mut |word| {
+            words.push(word.into())
+        });
+        Ok((start, words))
+    }
+}

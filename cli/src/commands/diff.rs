@@ -1,0 +1,66 @@
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use gamerule_runtime::text::Listed;
+use gamerule_runtime::{GameRuleDecls, KeySet};
+
+use super::Status;
+use crate::input::Compile;
+use crate::output::{self, counted, defused};
+use crate::{Failure, json};
+
+/// Show why two sets of rules have different data hashes
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exit status: 0 if the data hashes agree, 1 if they differ, 2 could not compare.
+
+Examples:
+  gamerule diff client.bundle server.bundle    After a refused handshake
+  gamerule diff v1.bundle . --format json")]
+pub struct Args {
+    /// A bundle, a mod or a pack
+    old: PathBuf,
+    /// Another
+    new: PathBuf,
+    /// How to report
+    #[arg(long, default_value = "human")]
+    format: Format,
+    #[command(flatten)]
+    compile: Compile,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status, Failure> {
+        let (old, new) = (self.compile.release(&self.old)?, self.compile.release(&self.new)?);
+        output::print(match self.format {
+            Format::Json => output::json(&json::Diff::new(&old, &new)),
+            Format::Human => defused(&human(&old, &new)),
+        })?;
+        Ok(Status::fine_if(old.data_hash() == new.data_hash()))
+    }
+}
+
+fn human(old: &GameRuleDecls, new: &GameRuleDecls) -> String {
+    // Many rules can share one large registry, which is then compared only once.
+    let (mut text, mut by_sets, mut count) = (String::new(), HashMap::new(), 0);
+    for difference in old.differences(new) {
+        let describe = || difference.change().to_string();
+        let change = match difference.keys() {
+            Some(sets) => by_sets.entry(sets.map(KeySet::digest)).or_insert_with(describe),
+            None => &describe(),
+        };
+        _ = writeln!(text, "{}: {change} (mods: {})", difference.rule, Listed(difference.mods()));
+        count += 1;
+    }
+    match count {
+        0 => format!("no differences; data hash {}\n", old.data_hash()),
+        _ => format!("{text}{}\n", counted(count, "difference")),
+    }
+}

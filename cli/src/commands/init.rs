@@ -1,0 +1,98 @@
+use std::path::{self, PathBuf};
+
+use gamerule_runtime::text::Escaped;
+
+use super::Status;
+use crate::{Failure, files, output};
+
+/// Start a mod that passes `check`
+#[derive(clap::Args)]
+#[command(after_help = "\
+The mod's id comes from the folder's name. Nothing is ever overwritten.
+
+Examples:
+  gamerule init my-mod
+  gamerule init           In this folder")]
+pub struct Args {
+    /// The mod's folder, which is created if need be
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+}
+
+const MANIFEST: &str = r#"(
+    id: "my-mod",
+    version: "0.1.0",
+    // Mods whose rules this one patches. Give their folders to `gamerule check` with `--with`.
+    depends: [],
+)
+"#;
+
+const RULES: &str = r#"// New rules. A `.ron` file in this folder holds one, or a list of them.
+// The other kinds are Float(min: 0.0, max: 1.0), Text(max_len: 64) and Key(registry: "…").
+[
+    (
+        id: "my-mod:enabled",
+        kind: Bool,
+        default: true,
+        description: "Whether the mod does anything.",
+    ),
+    (
+        id: "my-mod:max-creatures",
+        kind: Int(min: 0, max: 64),
+        default: 8,
+        description: "How many creatures may wander in one space.",
+    ),
+    (
+        id: "my-mod:difficulty",
+        kind: Enum(options: ["easy", "normal", "hard"]),
+        default: "normal",
+        description: "How hard the creatures hit.",
+    ),
+]
+"#;
+
+const PATCHES: &str = r#"// Changes to other mods' rules go in files that end in `.update.ron`.
+// Give the rule's id and only what changes.
+[
+    // (id: "manifold:do-daylight-cycle", default: false),
+]
+"#;
+
+impl Args {
+    pub fn run(self) -> Result<Status, Failure> {
+        let files = [
+            ("mod.ron", MANIFEST),
+            ("data/game-rules/rules.ron", RULES),
+            ("data/game-rules/tuning.update.ron", PATCHES),
+        ];
+        // Rules that are there already belong to a mod whose id we should not choose.
+        let mut taken = ["mod.ron", "data/game-rules"].into_iter().map(|name| self.dir.join(name));
+        if let Some(path) = taken.find(|path| path.symlink_metadata().is_ok()) {
+            return Err(Failure::Exists(path));
+        }
+        let (id, dir) = (self.mod_id(), Escaped(self.dir.display()).to_string());
+        let mut said = format!("started the mod `{id}`:\n");
+        for (name, text) in files {
+            files::write_atomically(&self.dir.join(name), text.replace("my-mod", &id).as_bytes())?;
+            said += &format!("  {}\n", Escaped(self.dir.join(name).display()));
+        }
+        let dir = if dir.contains(' ') { format!("\"{dir}\"") } else { dir };
+        output::note(format_args!("{said}edit them, then run `gamerule check {dir}`"));
+        Ok(Status::Fine)
+    }
+
+    /// `My Mod` gives `my-mod`.
+    fn mod_id(&self) -> String {
+        let dir =
+            self.dir.canonicalize().or_else(|_| path::absolute(&self.dir)).unwrap_or_default();
+        let name = dir.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let words = name
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty());
+        let id = words.collect::<Vec<_>>().join("-");
+        match id[..id.len().min(64)].trim_start_matches(['_', '-']) {
+            "" | "manifold" => "my-mod".into(),
+            id => id.into(),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use gamerule_runtime::text::Escaped;
+use gamerule_runtime::{Fate, GameRuleDecls, LoadWarning, SavedRow};
+use gamerule_store::SetAside;
+
+use super::Status;
+use crate::Failure;
+use crate::output::{self, counted, defused};
+use crate::world::{self, Save, SaveArgs};
+
+/// See what lies dormant or was set aside in a save, and roll an update back
+#[derive(clap::Subcommand)]
+#[command(after_help = "\
+Examples:
+  gamerule save status --rules my-pack --save world.redb
+  gamerule save restore --rules old-pack --save world.redb --last")]
+pub enum Command {
+    /// List dormant values, what loading would change, and set-aside rows
+    #[command(after_help = "\
+Examples:
+  gamerule save status --rules my-pack --save world.redb")]
+    Status(SaveArgs),
+    /// Put set-aside rows back, setting aside the rows that they replace
+    #[command(after_help = "\
+Examples:
+  gamerule save restore --rules old-pack --save world.redb --last    Roll a pack update back
+  gamerule save restore --rules my-pack --save world.redb 3f2a9c01d4e7")]
+    Restore {
+        #[command(flatten)]
+        save: SaveArgs,
+        /// Rows' ids, from `gamerule save status`; the first few digits are enough
+        #[arg(value_name = "ID", required_unless_present = "last", conflicts_with = "last")]
+        ids: Vec<String>,
+        /// Every row that the latest lossy flush set aside
+        #[arg(long)]
+        last: bool,
+    },
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status, Failure> {
+        match self {
+            Self::Status(save) => {
+                let (save, decls) = save.open()?;
+                output::print(defused(&(loading(&save, decls)? + &set_aside(&save)?)))?;
+            }
+            Self::Restore { save, ids, .. } => {
+                let (mut save, decls) = save.open()?;
+                restore(&mut save, &decls, &ids)?;
+            }
+        }
+        Ok(Status::Fine)
+    }
+}
+
+fn loading(save: &Save, decls: GameRuleDecls<'static>) -> Result<String, Failure> {
+    let (mut dormant, mut changing) = (Vec::new(), Vec::new());
+    world::load(decls, save.rows(), world::NOTHING, |warning| match warning {
+        LoadWarning::Value { fate: Fate::Dormant(_), .. } => dormant.push(warning.to_string()),
+        _ => changing.push(warning.to_string()),
+    })?;
+    Ok(section("Dormant values", &dormant) + &section("Changed by loading", &changing))
+}
+
+fn set_aside(save: &Save) -> Result<String, Failure> {
+    let (mut all, last) = save.read(|view| Ok((SetAside::all(view)?, SetAside::last(view)?)))?;
+    all.sort_by(|a, b| a.row_key().cmp(&b.row_key()));
+    let last: HashSet<_> = last.iter().map(SetAside::id).collect();
+    let describe = |row: &SetAside| {
+        let mark = if last.contains(row.id()) { " (from the latest lossy flush)" } else { "" };
+        let mut text =
+            format!("{}  {}{mark}", row.id(), Escaped(row.row_key().unwrap_or("legacy blob")));
+        match row.row_key().map(|key| SavedRow::decode(key, row.bytes())) {
+            Some(Ok(saved)) => saved
+                .values()
+                .for_each(|(key, value)| _ = write!(text, "\n    {} = {value}", Escaped(key))),
+            Some(Err(error)) => {
+                _ = write!(text, "\n    {}: {error}", counted(row.bytes().len(), "byte"))
+            }
+            None => _ = write!(text, "\n    {}", Escaped(String::from_utf8_lossy(row.bytes()))),
+        }
+        text
+    };
+    Ok(section("Set-aside rows", &all.iter().map(describe).collect::<Vec<_>>()))
+}
+
+fn section(heading: &str, items: &[String]) -> String {
+    match items {
+        [] => format!("{heading}: none\n"),
+        _ => format!("{heading}:\n  {}\n", items.join("\n  ")),
+    }
+}
+
+/// With no ids, it restores the latest lossy flush's rows.
+fn restore(save: &mut Save, decls: &GameRuleDecls, ids: &[String]) -> Result<(), Failure> {
+    let mut rows = match ids {
+        [] => save.read(SetAside::last)?,
+        _ => choose(&save.read(SetAside::all)?, ids).map_err(Failure::Restore)?,
+    };
+    if rows.is_empty() {
+        return Err(Failure::Restore("no flush has set a row aside in this save".into()));
+    }
+    rows.retain(|row| {
+        row.row_key().and_then(|key| save.rows().get(key)).is_none_or(|now| now != row.bytes())
+    });
+    let replaced = if rows.is_empty() {
+        Vec::new()
+    } else {
+        save.write(|transaction| SetAside::restore(transaction, &rows))?
+    };
+    let mut said = format!("restored {}\n", counted(rows.len(), "row"));
+    for row in replaced {
+        _ = writeln!(
+            said,
+            "  the replaced `{}` is set aside as {}",
+            Escaped(row.row_key().unwrap_or_default()),
+            row.id()
+        );
+    }
+    output::print(defused(&said))?;
+    let loads = |row: &SetAside| {
+        SavedRow::decode(row.row_key().unwrap_or_default(), row.bytes())
+            .is_ok_and(|row| row.loads_unchanged(decls))
+    };
+    if !rows.iter().all(loads) {
+        output::note(
+            "warning: these rules will change the restored rows again; \
+             run the world with the rules it had then",
+        );
+    }
+    Ok(())
+}
+
+/// Takes rows that are sorted by id.
+fn choose(all: &[SetAside], ids: &[String]) -> Result<Vec<SetAside>, String> {
+    let (mut chosen, mut keys) = (Vec::new(), HashSet::new());
+    for id in ids.iter().map(|id| id.to_ascii_lowercase()) {
+        let from = &all[all.partition_point(|row| *row.id() < *id)..];
+        let [row] = &from[..from.partition_point(|row| row.id().starts_with(&id))] else {
+            return Err(format!("`{id}` is not the id of one set-aside row"));
+        };
+        let key = row.row_key().ok_or_else(|| {
+            format!("`{id}` is a legacy blob, which only the world's host can put back")
+        })?;
+        if !keys.insert(key) {
+            return Err(format!("two of those rows are both `{key}`; choose one"));
+        }
+        chosen.push(row.clone());
+    }
+    Ok(chosen)
+}

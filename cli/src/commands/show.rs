@@ -1,0 +1,67 @@
+use std::fmt::Write;
+
+use gamerule_compiler::Contribution;
+use gamerule_runtime::RuleDecl;
+use gamerule_runtime::text::Escaped;
+
+use super::Status;
+use crate::input::{Rules, RulesArgs};
+use crate::output::{self, defused};
+use crate::{Failure, describe};
+
+/// Show one rule, its declaration and each patch in order
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gamerule show max-wanderers                        In the mod or pack in this folder
+  gamerule show example:max-wanderers rules.bundle")]
+pub struct Args {
+    /// The rule's key, or its name after the colon
+    rule: String,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status, Failure> {
+        let Rules { decls, compilation } = self.rules.load()?;
+        let rule = match decls.find(&self.rule) {
+            Ok(rule) => rule,
+            Err(error) => {
+                output::note(format_args!("error: {}", decls.explain(&self.rule, error.kind)));
+                return Ok(Status::Findings);
+            }
+        };
+        let mut text = merged(rule);
+        let history = compilation.as_ref().map_or(&[][..], |sources| sources.history(rule.id()));
+        for (nth, part) in history.iter().enumerate() {
+            text += &source(if nth == 0 { "declared" } else { "patched" }, part);
+        }
+        output::print(defused(&text))?;
+        Ok(Status::Fine)
+    }
+}
+
+fn merged(rule: RuleDecl) -> String {
+    let mut text = format!("{}\n", rule.id());
+    for line in rule.title().into_iter().chain(rule.description()).flat_map(str::lines) {
+        _ = writeln!(text, "  {}", Escaped(line));
+    }
+    for (name, value) in describe::facts(rule) {
+        _ = writeln!(text, "  {:13}{}", format!("{name}:"), Escaped(value));
+    }
+    text
+}
+
+fn source(verb: &str, part: &Contribution) -> String {
+    let mut text = format!("\n{verb} by {}", Escaped(part.mod_id()));
+    let Some(span) = part.span() else { return text + ", in the engine's code\n" };
+    _ = writeln!(text, " at {}:{}", Escaped(span.file.name()), span.start().line);
+    // The lines after the first keep their depth below the entry's own.
+    let indent = span.start().column - 1;
+    for line in span.text().lines() {
+        let blank = line.len() - line.trim_start_matches([' ', '\t']).len();
+        _ = writeln!(text, "  {}", Escaped(line[blank.min(indent)..].replace('\t', "    ")));
+    }
+    text
+}

@@ -1,0 +1,103 @@
+use std::ops::Not;
+
+use gamerule_runtime::{GameRuleDecls, Role, RuleDecl, RuleKind};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Value;
+
+/// The output of `gamerule list --format json`.
+#[derive(Serialize, JsonSchema)]
+pub struct RuleList<'a> {
+    /// 64 hex digits.
+    data_hash: String,
+    /// Sorted by id, with the engine's and hidden rules.
+    rules: Vec<Rule<'a>>,
+}
+
+/// A rule with every patch applied. A policy is applied to this.
+#[derive(Serialize, JsonSchema)]
+pub struct Rule<'a> {
+    id: &'a str,
+    kind: Kind<'a>,
+    default: Value<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    category: Option<&'a str>,
+    per_space: bool,
+    locked: bool,
+    hidden: bool,
+    #[schemars(extend("enum" = ["Operator", "Owner"]))]
+    permission: &'a str,
+    /// The old ids whose saved values it takes over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    replaces: Vec<&'a str>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    clamp: bool,
+    declared_by: &'a str,
+    /// In the order applied.
+    patched_by: Vec<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Kind<'a> {
+    #[schemars(extend("enum" = ["Bool", "Int", "Float", "Text", "Enum", "Key"]))]
+    r#type: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min: Option<Value<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max: Option<Value<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_len: Option<usize>,
+    /// Full keys, sorted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    options: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    registry: Option<&'a str>,
+}
+
+impl<'a> RuleList<'a> {
+    pub fn new(decls: &'a GameRuleDecls) -> Self {
+        Self {
+            data_hash: decls.data_hash().to_string(),
+            rules: decls.iter().map(Rule::new).collect(),
+        }
+    }
+}
+
+impl<'a> Rule<'a> {
+    pub fn new(rule: RuleDecl<'a>) -> Self {
+        let [min, max] = rule.kind().bounds().map(|bound| bound.map(Value::from));
+        let (max_len, options) = match rule.kind() {
+            RuleKind::Text { max_len } => (Some(max_len), None),
+            RuleKind::Enum(options) => (None, Some(options.iter().collect())),
+            _ => (None, None),
+        };
+        Self {
+            id: rule.id(),
+            kind: Kind {
+                r#type: rule.kind().name().as_str(),
+                min,
+                max,
+                max_len,
+                options,
+                registry: rule.registry(),
+            },
+            default: rule.default().into(),
+            title: rule.title(),
+            description: rule.description(),
+            category: rule.category(),
+            per_space: rule.per_space(),
+            locked: rule.locked(),
+            hidden: rule.hidden(),
+            permission: if rule.permission() == Role::Owner { "Owner" } else { "Operator" },
+            replaces: rule.replaces().map(|item| item.id()).collect(),
+            clamp: rule.clamps(),
+            declared_by: rule.declared_by(),
+            patched_by: rule.patched_by().collect(),
+        }
+    }
+}

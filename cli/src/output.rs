@@ -1,0 +1,112 @@
+//! Standard output for results, and standard error for everything else.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anstream::{AutoStream, ColorChoice};
+use serde::Serialize;
+
+use crate::Failure;
+
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// Whether anyone still reads standard output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pipe {
+    Open,
+    Closed,
+}
+
+pub fn set_color(choice: clap::ColorChoice) {
+    match choice {
+        clap::ColorChoice::Auto => {}
+        clap::ColorChoice::Always => ColorChoice::Always.write_global(),
+        clap::ColorChoice::Never => ColorChoice::Never.write_global(),
+    }
+}
+
+impl Stream {
+    pub fn has_color(self) -> bool {
+        ColorChoice::Never
+            != match self {
+                Self::Stdout => AutoStream::choice(&io::stdout()),
+                Self::Stderr => AutoStream::choice(&io::stderr()),
+            }
+    }
+}
+
+/// Prints a result. A closed pipe is no failure, so the exit status stays that of the findings.
+pub fn print(text: impl AsRef<[u8]>) -> Result<Pipe, Failure> {
+    let mut out = AutoStream::always(io::stdout().lock());
+    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+        Ok(()) => Ok(Pipe::Open),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Pipe::Closed),
+        Err(error) => Err(Failure::Write("standard output".into(), error)),
+    }
+}
+
+/// Prints some lines on standard error.
+pub fn note(text: impl Display) {
+    let text = defused(&format!("{text}\n"));
+    _ = AutoStream::always(io::stderr().lock()).write_all(text.as_bytes());
+}
+
+/// Breaks up what a CI runner would obey in a log: `::` at the start of a line, and `##[` anywhere.
+pub fn defused(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
+        safe.extend([indent, if rest.starts_with("::") { "\\" } else { "" }, rest]);
+    }
+    safe.replace("##[", "##\\[")
+}
+
+/// Indented JSON in which nothing can drive a terminal or a CI runner.
+pub fn json(value: &impl Serialize) -> String {
+    let text = serde_json::to_string_pretty(value).expect("our shapes are plain data") + "\n";
+    // These can only be inside strings, where an escape means the same.
+    let text = text.replace("##[", "##\\u005b");
+    let is_raw = |c: char| c > '~' && gamerule_runtime::text::is_unprintable(c);
+    if text.bytes().all(|byte| byte <= b'~') {
+        return text;
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_raw(c) { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// "1 rule", or "2 rules".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if noun.ends_with("ch") { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
+}
+
+/// Runs some work and, on a terminal, counts the seconds once it takes a while.
+pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    thread::scope(|scope| {
+        let (_working, done) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let (start, mut line) = (Instant::now(), String::new());
+            while done.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+                line = format!("{doing}… {} s", start.elapsed().as_secs());
+                _ = write!(io::stderr(), "\r{line}");
+            }
+            if !line.is_empty() {
+                _ = write!(io::stderr(), "\r{:1$}\r", "", line.len());
+            }
+        });
+        work()
+    })
+}

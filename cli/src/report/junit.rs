@@ -1,0 +1,49 @@
+//! JUnit XML: one test case for each diagnostic, which fails if it is an error.
+
+use gamerule_compiler::{Compilation, Diagnostic, Severity};
+use gamerule_runtime::text::Escaped;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{details, summary};
+use crate::output::defused;
+
+pub fn render(compilation: &Compilation) -> String {
+    let mut suite = TestSuite::new("game rules");
+    suite.add_test_cases(compilation.diagnostics().iter().map(case));
+    // CI systems take a report with no cases for a run that never happened.
+    if compilation.decls().is_some() {
+        let mut passed = TestCase::new("the rules compile", TestCaseStatus::success());
+        passed.set_classname("gamerule").set_system_out(summary(compilation));
+        suite.add_test_case(passed);
+    }
+    let mut report = Report::new("gamerule");
+    report.add_test_suite(suite).to_string().expect("writing to memory cannot fail")
+}
+
+fn case(diagnostic: &Diagnostic) -> TestCase {
+    let status = match diagnostic.severity {
+        Severity::Warning => TestCaseStatus::success(),
+        Severity::Error => {
+            let mut failure = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            failure
+                .set_type(diagnostic.code.as_str())
+                .set_message(xml(Escaped(&diagnostic.message)));
+            failure.set_description(xml(details(diagnostic)));
+            failure
+        }
+    };
+    let place = diagnostic.span().map_or(String::new(), |span| format!(" at {span}"));
+    let mut case = TestCase::new(xml(format!("{}{place}", diagnostic.code)), status);
+    case.set_classname(
+        diagnostic.span().map_or("gamerule".into(), |span| xml(Escaped(span.file.name()))),
+    );
+    if diagnostic.severity == Severity::Warning {
+        case.set_system_out(xml(format!("warning: {}", details(diagnostic))));
+    }
+    case
+}
+
+/// XML has no way to write these two characters, and quick-junit passes them on.
+fn xml(text: impl ToString) -> String {
+    defused(&text.to_string()).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
