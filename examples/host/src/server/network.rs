@@ -1,0 +1,137 @@
+//! Clients. Each has two threads that may block, and two bounded queues that the tick only polls.
+
+use std::io::{self, BufReader, Write};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Context;
+use arrayvec::ArrayString;
+use gamerule_runtime::console::{self, Caller};
+use gamerule_runtime::{DataHash, GameRuleDecls, GameRules, Role, RuleScope};
+
+use super::game::OVERWORLD;
+use crate::protocol::{self, MAX_FRAME_TO_SERVER, ToClient, ToServer};
+
+const MAX_CONNECTIONS: usize = 400;
+const OUTBOX_LEN: usize = 64;
+/// A longer reply is cut short.
+const MAX_REPLY_LEN: usize = 32 << 10;
+const PATIENCE: Option<Duration> = Some(Duration::from_secs(10));
+
+type Frame = Arc<[u8]>;
+
+pub struct Network {
+    pub address: SocketAddr,
+    /// How many frames have found a client's queue full.
+    pub overflows: u64,
+    joining: Receiver<Client>,
+    clients: Vec<Client>,
+}
+
+struct Client {
+    inbox: Receiver<String>,
+    outbox: SyncSender<Frame>,
+    /// It is new, or has missed an update, so only a snapshot will do.
+    is_behind: bool,
+}
+
+/// What every connection's thread needs. Counting its owners counts the connections.
+struct Door {
+    data_hash: DataHash,
+    refusal: Vec<u8>,
+    joining: SyncSender<Client>,
+}
+
+impl Network {
+    pub fn listen(address: &str, decls: &GameRuleDecls) -> anyhow::Result<Self> {
+        let listener =
+            TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+        let (address, (sender, joining)) = (listener.local_addr()?, mpsc::sync_channel(64));
+        let refusal = protocol::frame(&ToClient::Refused(decls.as_bytes().to_vec()));
+        let door = Arc::new(Door { data_hash: decls.data_hash(), refusal, joining: sender });
+        thread::spawn(move || {
+            for stream in listener
+                .incoming()
+                .flatten()
+                .filter(|_| Arc::strong_count(&door) <= MAX_CONNECTIONS)
+            {
+                let door = door.clone();
+                thread::spawn(move || {
+                    _ = door.serve(&stream);
+                    stream.shutdown(Shutdown::Both)
+                });
+            }
+        });
+        Ok(Self { address, overflows: 0, joining, clients: Vec::with_capacity(MAX_CONNECTIONS) })
+    }
+
+    pub fn client_count(&self) -> usize {
+        self.clients.len()
+    }
+
+    /// Sends what changed, and answers one command from each client. A quiet tick allocates nothing.
+    pub fn exchange(&mut self, rules: &mut GameRules, changed: &[RuleScope]) {
+        self.clients.extend(self.joining.try_iter().take(64));
+        let frame = |message| Frame::from(protocol::frame(&message));
+        let update = |&scope| frame(ToClient::ScopeUpdate(rules.scope_update(scope).to_vec()));
+        let (updates, mut snapshot): (Vec<_>, _) = (changed.iter().map(update).collect(), None);
+        self.clients.retain_mut(|client| {
+            let mut send = |frame: &Frame| {
+                let is_sent = client.outbox.try_send(frame.clone()).is_ok();
+                self.overflows += u64::from(!is_sent);
+                is_sent
+            };
+            client.is_behind =
+                match client.is_behind {
+                    true => !send(snapshot.get_or_insert_with(|| {
+                        frame(ToClient::Snapshot(rules.snapshot().to_vec()))
+                    })),
+                    false => !updates.iter().all(&mut send),
+                };
+            match client.inbox.try_recv() {
+                Ok(command) => {
+                    let mut reply = ArrayString::<MAX_REPLY_LEN>::new();
+                    let player = Caller { role: Role::Player, space: Some(OVERWORLD) };
+                    _ = console::execute(rules, player, &command, &mut reply);
+                    send(&frame(ToClient::Reply(reply.to_string())));
+                    true
+                }
+                Err(error) => error == TryRecvError::Empty,
+            }
+        });
+    }
+}
+
+impl Door {
+    /// Shakes hands, then reads commands until the client leaves or sends nonsense.
+    fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
+        stream.set_nodelay(true)?;
+        stream.set_write_timeout(PATIENCE)?;
+        stream.set_read_timeout(PATIENCE)?;
+        let mut reader = BufReader::new(stream);
+        match protocol::read(&mut reader, MAX_FRAME_TO_SERVER)? {
+            ToServer::Hello(hash) if DataHash(hash) == self.data_hash => {
+                stream.set_read_timeout(None)?
+            }
+            _ => return stream.write_all(&self.refusal),
+        }
+
+        let ((commands, inbox), (outbox, frames)) =
+            (mpsc::sync_channel(4), mpsc::sync_channel::<Frame>(OUTBOX_LEN));
+        let mut writer = stream.try_clone()?;
+        thread::spawn(move || {
+            _ = frames.iter().try_for_each(|frame| writer.write_all(&frame));
+            writer.shutdown(Shutdown::Both)
+        });
+        self.joining
+            .send(Client { inbox, outbox, is_behind: true })
+            .or(Err(io::ErrorKind::BrokenPipe))?;
+        while let ToServer::Command(line) = protocol::read(&mut reader, MAX_FRAME_TO_SERVER)? {
+            commands.send(line).map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+}
