@@ -1,0 +1,44 @@
+//! Every performance target, as a ratio to a baseline that is timed in the same run.
+//!
+//! `SEED` changes the generated inputs. An argument of `runtime` or `compiler` runs only that half.
+
+mod compiler;
+mod map_design;
+mod runtime;
+
+#[derive(Clone, Copy)]
+enum Target {
+    /// The baseline's time over ours is at least this.
+    Faster(f64),
+    /// Our cost over the baseline's is at most this.
+    Within(f64),
+}
+
+fn main() {
+    let wants = |half: &str| {
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| word == half)
+    };
+    if wants("runtime") {
+        runtime::rows();
+    }
+    if wants("compiler") {
+        compiler::rows();
+    }
+}
+
+/// Prints `name measured target ok|short`, and the two figures behind it on standard error.
+fn row(name: &str, target: Target, [ours, baseline]: [f64; 2], unit: &str) {
+    match target {
+        Target::Faster(least) => {
+            line(name, baseline / ours, &format!(">={least}"), baseline / ours >= least)
+        }
+        Target::Within(most) => {
+            line(name, ours / baseline, &format!("<={most:.2}"), ours / baseline <= most)
+        }
+    }
+    eprintln!("    {ours:.2} against {baseline:.2} {unit}");
+}
+
+fn line(name: &str, measured: f64, target: &str, is_met: bool) {
+    println!("{name:22} {measured:6.2} {target:>7} {}", if is_met { "ok" } else { "short" });
+}

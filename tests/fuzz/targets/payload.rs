@@ -1,0 +1,6 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    gamerule_fuzz::snapshot(bytes);
+    gamerule_fuzz::scope_update(bytes);
+});

@@ -1,0 +1,179 @@
+//! How declarations, patches and registries merge.
+
+use gamerule_compiler::code_entry::{Declaration, Kind, KindPatch, Patch, Registry, Replaces};
+use gamerule_compiler::{Code, DataStage};
+use gamerule_runtime::{GameRuleDecls, RuleValue};
+use gamerule_tests::{Files, compile, decls, files};
+
+use crate::sandbox;
+
+const BASE: &str = r#"[
+    (id: "base:n", kind: Int(min: 0, max: 64), default: 8),
+    (id: "base:mode", kind: Enum(options: ["easy", "hard"]), default: "easy"),
+]"#;
+
+/// `base`, and mods given by their id, the mods that they come after, and their patches.
+fn pack(mods: &[(&str, &[&str], &str)]) -> Files {
+    let patches = mods.iter().flat_map(|(id, after, patches)| {
+        let manifest = (format!("{id}/mod.ron"), format!("(id: {id:?}, after: {after:?})"));
+        [manifest, (format!("{id}/data/game-rules/a.update.ron"), format!("[{patches}]"))]
+    });
+    patches.chain([("base/data/game-rules/a.ron".into(), BASE.into())]).collect()
+}
+
+/// A rule's default and kind, or the codes of the errors.
+fn merged(id: &str, files: Files) -> String {
+    match compile(files).into_decls() {
+        Ok(decls) => {
+            decls.get(id).map(|rule| format!("{}: {}", rule.default(), rule.kind())).unwrap()
+        }
+        Err(error) => error
+            .diagnostics
+            .iter()
+            .map(|problem| problem.code.as_str())
+            .collect::<Vec<_>>()
+            .join(" "),
+    }
+}
+
+#[test]
+fn order_settles_conflicts() {
+    let (one, two) = (r#"(id: "base:n", default: 1)"#, r#"(id: "base:n", default: 2)"#);
+    let default = |mods: &[(&str, &[&str], &str)]| {
+        merged("base:n", pack(mods)).split(':').next().unwrap().to_owned()
+    };
+    assert_eq!(default(&[("a", &[], one), ("b", &[], two)]), "patch-conflict");
+    assert_eq!(default(&[("a", &[], one), ("b", &[], one)]), "1");
+    assert_eq!(default(&[("a", &["b"], one), ("b", &[], two)]), "1");
+    assert_eq!(default(&[("a", &["c"], one), ("c", &["b"], ""), ("b", &[], two)]), "1");
+    assert_eq!(default(&[("a", &[], one), ("b", &[], two), ("c", &["a", "b"], one)]), "1");
+    assert_eq!(default(&[("a", &[], one), ("b", &[], two), ("c", &["a"], one)]), "patch-conflict");
+    assert_eq!(
+        default(&[
+            ("a", &[], r#"(id: "base:n", default: 1, allow: ["patch-conflict"])"#),
+            ("b", &[], two)
+        ]),
+        "2"
+    );
+    assert_eq!(default(&[("z", &[], one), ("base", &[], two)]), "1");
+    assert_eq!(default(&[("a", &[], &format!("{one}, {two}"))]), "duplicate-field");
+    assert_eq!(
+        default(&[("a", &[], one), ("b", &[], r#"(id: "base:n", locked: true)"#)]),
+        "patch-conflict"
+    );
+    assert_eq!(default(&[("a", &[], one), ("b", &["a"], r#"(id: "base:n", locked: true)"#)]), "1");
+}
+
+#[test]
+fn parameters_merge_one_by_one_and_only_the_result_must_be_valid() {
+    let (min, max) = (
+        r#"(id: "base:n", kind: Int(min: 20))"#,
+        r#"(id: "base:n", kind: Int(max: 30), default: 25)"#,
+    );
+    assert_eq!(
+        merged("base:n", pack(&[("a", &[], min), ("b", &[], max)])),
+        "25: a whole number from 20 to 30"
+    );
+    assert_eq!(merged("base:n", pack(&[("a", &[], min)])), "invalid-default");
+}
+
+#[test]
+fn enums_change_through_add_and_remove() {
+    let add = r#"(id: "base:mode", kind: Enum(add: ["grim"], remove: ["easy"]), default: "grim")"#;
+    assert_eq!(merged("base:mode", pack(&[("a", &[], add)])), "a:grim: one of a:grim, base:hard");
+    let back = r#"(id: "base:mode", kind: Enum(add: ["base:easy"]))"#;
+    assert_eq!(merged("base:mode", pack(&[("a", &[], add), ("b", &[], back)])), "patch-conflict");
+    assert_eq!(
+        merged("base:mode", pack(&[("a", &[], add), ("b", &["a"], back)])),
+        "a:grim: one of a:grim, base:easy, base:hard"
+    );
+    for wrong in [r#"options: ["x"]"#, r#"remove: ["never"]"#] {
+        let patch = format!(r#"(id: "base:mode", kind: Enum({wrong}))"#);
+        assert_eq!(merged("base:mode", pack(&[("a", &[], &patch)])), "invalid-kind");
+    }
+}
+
+#[test]
+fn a_registry_gathers_every_mods_entries_and_other_folders_are_not_read() {
+    let pack = files(
+        r#"
+        //- m/data/game-rules/a.ron
+        (id: "m:tune", kind: Key(registry: "m:song"), default: "reel")
+        //- m/data/registries/a.ron
+        [(id: "m:song", folder: "songs", keys: ["m:none"]), (id: "m:unused", folder: "unused")]
+        //- m/data/unused/a.ron
+        not RON
+        //- o/mod.ron
+        (id: "o", homepage: Some(["anything"]))
+        //- o/data/songs/folk/a.ron
+        Song(notes: {'a': (1, 2.5)}, id: "o:reel")
+        //- o/data/songs/a.update.ron
+        not RON
+        "#,
+    );
+    assert_eq!(merged("m:tune", pack), "o:reel: one of m:none, o:reel");
+}
+
+#[test]
+fn all_ordinary_ron_means_the_same() {
+    let plain = decls(
+        r#"[(id: "m:a", kind: Int(max: 1000), default: 64), (id: "m:b", kind: Float, default: 0.0)]"#,
+    );
+    let fancy = decls(
+        "#![enable(implicit_some)]\r// old Mac\r[GameRule(id: r#\"m:a\"#, /* /* nested */ */ kind: Int(min: None, max: Some(1_000),),\
+         default: 0x40, title: None), (default: -0., kind: Float(), id: \"m:\\u{62}\"),] // no newline",
+    );
+    assert_eq!(plain.as_bytes(), fancy.as_bytes());
+}
+
+#[test]
+fn the_built_in_bundle_is_that_of_no_mods() {
+    let compiled = DataStage::new().compile().unwrap().into_decls().unwrap();
+    crate::assert_generated("runtime/src/decls/builtin.bundle", compiled.as_bytes());
+    assert_eq!(
+        GameRuleDecls::builtin().get("manifold:do-daylight-cycle").unwrap().default(),
+        RuleValue::Bool(true)
+    );
+}
+
+#[test]
+fn exported_code_entries_give_the_command_line_the_hosts_hash() {
+    let sandbox =
+        sandbox("//- m/data/game-rules/a.update.ron\n(id: \"manifold:sky\", default: \"red\")");
+    let lives = Declaration {
+        replaces: vec![Replaces::Mapped {
+            id: "manifold:hardcore".into(),
+            map: vec![(true.into(), Some(1.into())), (false.into(), None)],
+        }],
+        description: Some("With \"quotes\"\nand lines.".into()),
+        ..Declaration::new("manifold:lives", Kind::Int { min: Some(1), max: None }, 3)
+    };
+    let stage = DataStage::new()
+        .declare_code_entry(lives)
+        .declare_code_entry(Declaration::new(
+            "manifold:sky",
+            Kind::Key { registry: "manifold:colour".into() },
+            "blue",
+        ))
+        .declare_code_entry(Registry {
+            keys: vec!["manifold:red".into(), "manifold:blue".into()],
+            ..Registry::new("manifold:colour")
+        })
+        .declare_code_entry(Patch {
+            kind: Some(KindPatch::Int { min: None, max: Some(9) }),
+            ..Patch::new("manifold:lives")
+        });
+    stage.export_code_entries(sandbox.path("game")).unwrap();
+    let host = stage.add_path(sandbox.path("m")).compile().unwrap().into_decls().unwrap();
+    assert_eq!(host.get("manifold:sky").unwrap().default(), RuleValue::Key("manifold:red"));
+    sandbox.run(0, "build m --with game -o m.bundle");
+    assert_eq!(sandbox.read("m.bundle"), host.as_bytes());
+}
+
+#[test]
+fn code_entries_pass_the_same_checks() {
+    let entry = Declaration::new("manifold:a", Kind::Float { min: None, max: None }, f64::NAN);
+    let error =
+        DataStage::new().declare_code_entry(entry).compile().unwrap().into_decls().unwrap_err();
+    assert_eq!(error.diagnostics[0].code, Code::InvalidDefault);
+}

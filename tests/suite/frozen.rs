@@ -1,0 +1,94 @@
+//! What version 1 of each format wrote still opens, whole. `frozen/v1/README.md` says what is in it.
+
+use std::fs;
+
+use gamerule_runtime::{GameRuleDecls, GameRulesBridge, RuleScope, RuleValue, WorldSpaceId};
+use gamerule_tests::repository;
+
+use crate::{explicit, load, rows, sandbox, world};
+
+const WORLD: &str =
+    r#"m:bool=false, m:enum=o:b, m:float=1.25, m:int=-3, m:key=m:y, m:text="größe""#;
+const CAVE: &str = r#"2a m:int=300, 2a m:text="""#;
+const LAST: &str = "ffffffffffffffffffffffffffffffff m:enum=m:a";
+
+fn read(name: &str) -> Vec<u8> {
+    fs::read(repository("tests/frozen/v1").join(name)).unwrap()
+}
+
+fn decls() -> GameRuleDecls<'static> {
+    GameRuleDecls::from_owned(read("rules.bundle")).unwrap()
+}
+
+#[test]
+fn the_bundle_and_its_sources_keep_their_rules_and_hash() {
+    let sources = gamerule_compiler::DataStage::new().add_path(repository("tests/frozen/v1/mods"));
+    let listed: serde_json::Value = serde_json::from_slice(&read("list.json")).unwrap();
+    for decls in [decls(), sources.compile().unwrap().into_decls().unwrap()] {
+        assert_eq!(format!("{}\n", decls.data_hash()).as_bytes(), read("data-hash.txt"));
+        let sandbox = sandbox("");
+        sandbox.write("b", decls.as_bytes());
+        assert_eq!(sandbox.run(0, "list b --format json").json()["rules"], listed["rules"]);
+        let old = b"\x01\x03\x06m:enum\x04\x03m:c\x09m:no-bool\x00\x01\x09m:old-int\x01\xd0\x0f";
+        let (migrated, _) = load(&decls, &[("world".into(), old.into())].into());
+        assert_eq!(explicit(&migrated), "m:bool=false, m:enum=m:a, m:int=500");
+    }
+}
+
+#[test]
+fn rows_payloads_and_the_mirror_keep_their_values() {
+    let (rules, warnings) = load(&decls(), &[("world".into(), read("row.bin"))].into());
+    assert_eq!((explicit(&rules), warnings.len()), (WORLD.into(), 0));
+
+    let mut client = world(&decls(), &[]);
+    client.apply_scope_update(&read("scope-update.bin")).unwrap();
+    assert_eq!(explicit(&client), CAVE);
+    client.apply_snapshot(&read("snapshot.bin")).unwrap();
+    assert_eq!(explicit(&client), [WORLD, CAVE, LAST].join(", "));
+
+    let bytes = read("mirror.bin");
+    let mirror = GameRulesBridge::from_bytes(&bytes).unwrap();
+    for scope in client.spaces().map(RuleScope::from).chain([RuleScope::World]) {
+        assert!(
+            client
+                .values(scope)
+                .all(|(rule, value, _)| mirror.get(scope, rule.id()) == Some(value))
+        );
+    }
+    // Until a format has a second version, it is also written as it was.
+    assert_eq!(
+        [
+            rows(&client)["world"].clone(),
+            client.snapshot().to_vec(),
+            GameRulesBridge::to_vec(&client)
+        ],
+        ["row.bin", "snapshot.bin", "mirror.bin"].map(read)
+    );
+}
+
+#[test]
+fn the_save_keeps_its_values_dormant_values_and_set_aside_rows() {
+    let (sandbox, save) = (sandbox(""), "--rules rules.bundle --save world.redb");
+    ["rules.bundle", "world.redb"].iter().for_each(|name| sandbox.write(name, read(name)));
+    let preset: serde_json::Value = serde_json::from_slice(&read("preset.json")).unwrap();
+    assert_eq!(sandbox.run(0, &format!("preset export {save}")).json(), preset);
+    insta::assert_snapshot!(sandbox.run(0, &format!("save status {save}")).stdout);
+    sandbox.run(0, &format!("save restore {save} --last"));
+    assert_eq!(sandbox.run(0, &format!("preset export {save}")).json()["world"]["m:int"], 500);
+}
+
+#[test]
+fn the_bytes_on_the_formats_page_are_what_is_written() {
+    let page = fs::read_to_string(repository("docs/formats.md")).unwrap().replace(' ', "");
+    let mut rules = world(&gamerule_tests::decls(r#"(id: "m:i", kind: Int, default: 0)"#), &[]);
+    let cave = WorldSpaceId(0x2a);
+    rules.set(cave, "m:i", RuleValue::Int(-2)).unwrap();
+    for bytes in [
+        rows(&rules)["space/2a"].clone(),
+        rules.snapshot().to_vec(),
+        rules.scope_update(cave).to_vec(),
+    ] {
+        let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        assert!(page.contains(&format!("\n{hex}\n")), "{hex}");
+    }
+}

@@ -1,0 +1,271 @@
+//! The example server as a real process, with real clients on loopback.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::net::TcpStream;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use gamerule_compiler::DataStage;
+use gamerule_example_host::client::{Client, Commands, Received};
+use gamerule_example_host::server::Meta;
+use gamerule_runtime::{GameRuleDecls, RuleScope};
+use gamerule_store::redb::{ReadableDatabase, ReadableTable, TableDefinition};
+use gamerule_store::redb_builder;
+use gamerule_tests::sandbox::Sandbox;
+use gamerule_tests::{generate, repository};
+use serde_json::json;
+
+use crate::{explicit, sandbox};
+
+const META: TableDefinition<&str, &str> = TableDefinition::new("world");
+const WORLD: &str = "--rules rules.bundle --save world.redb";
+
+struct Server {
+    process: Child,
+    output: Lines<BufReader<ChildStdout>>,
+    address: String,
+}
+
+/// The example pack, and enough other rules that a listing is long.
+fn pack() -> DataStage {
+    let others = generate::pack(&mut generate::rng(), 10, 100, generate::any_kind);
+    DataStage::new().add_path(repository("examples/mods")).add_files("others", others)
+}
+
+fn decls(stage: DataStage) -> GameRuleDecls<'static> {
+    stage.compile().unwrap().into_decls().unwrap()
+}
+
+fn folder(stage: DataStage) -> Sandbox {
+    let sandbox = sandbox("");
+    sandbox.write("rules.bundle", decls(stage).as_bytes());
+    sandbox
+}
+
+impl Server {
+    fn start(sandbox: &Sandbox) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tested-server"));
+        command
+            .args(WORLD.split(' '))
+            .args(["--listen", "127.0.0.1:0", "--tick-rate", "500"])
+            .current_dir(sandbox.root());
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut output = BufReader::new(process.stdout.take().unwrap()).lines();
+        let address = output.next().unwrap().unwrap().split([' ', ';']).nth(2).unwrap().to_owned();
+        Self { process, output, address }
+    }
+
+    /// Types a line, and reads so many in reply.
+    fn say(&mut self, line: &str, replies: usize) -> String {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{line}").unwrap();
+        self.output.by_ref().take(replies).map(|line| line.unwrap() + "\n").collect()
+    }
+
+    /// The tick and the time of day.
+    fn clock(&mut self) -> [u64; 2] {
+        let status = self.say("status", 4);
+        let mut numbers = status.split([' ', ',']).filter_map(|word| word.parse().ok());
+        [(); 2].map(|()| numbers.next().unwrap())
+    }
+
+    /// How far the sun moves in a while.
+    fn sun_moves(&mut self) -> u64 {
+        let [tick, time] = self.clock();
+        std::iter::repeat_with(|| self.clock()).find(|now| now[0] > tick + 20).unwrap()[1] - time
+    }
+
+    fn join(&self) -> (Client, Commands) {
+        Client::connect(&self.address, decls(pack())).unwrap()
+    }
+
+    fn stop(mut self) {
+        assert!(self.say("stop", 1).starts_with("saved") && self.process.wait().unwrap().success());
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+fn meta(sandbox: &Sandbox) -> Meta {
+    let save = redb_builder().open(sandbox.path("world.redb")).unwrap();
+    ron::from_str(
+        save.begin_read().unwrap().open_table(META).unwrap().get("meta").unwrap().unwrap().value(),
+    )
+    .unwrap()
+}
+
+#[test]
+fn world_space_and_undeclared_values_load_at_boot_and_survive_shutdown() {
+    let sandbox = folder(pack());
+    sandbox.write("gone.ron", r#"(id: "gone:a", kind: Int, default: 0)"#);
+    let both = "--rules v1.ron --rules gone.ron --save world.redb";
+    sandbox.write("v1.ron", r#"(id: "wilds:mob-cap", kind: Int, default: 0)"#);
+    sandbox.run_with_input(
+        0,
+        &format!("console {both} --create"),
+        "do-daylight-cycle false\nmob-cap 3 in 2a\ngone:a 7",
+    );
+
+    let mut server = Server::start(&sandbox);
+    assert_eq!(
+        (server.clock()[1], server.sun_moves()),
+        (0, 0),
+        "even the first tick runs under the saved rules"
+    );
+    let status = server.say("status", 4);
+    assert!(
+        status.contains("space 0: 16 wanderers") && status.contains("space 2a: 3 wanderers"),
+        "{status}"
+    );
+    server.say("/gamerule greeting Hello in 2a", 1);
+    server.sun_moves();
+    assert!(server.say("status", 4).contains("3 wanderers; the guest says \"Hello\""));
+    server.stop();
+
+    let spaces = json!({"2a": {"wilds:greeting": "Hello", "wilds:max-wanderers": 3}});
+    assert_eq!(sandbox.run(0, &format!("preset export {WORLD}")).json()["spaces"], spaces);
+    assert_eq!(
+        sandbox.run(0, &format!("preset export {both}")).json()["world"],
+        json!({"gone:a": 7, "manifold:do-daylight-cycle": false})
+    );
+}
+
+#[test]
+fn the_clock_follows_the_world_and_ignores_a_space() {
+    let sandbox = folder(pack());
+    let mut server = Server::start(&sandbox);
+    server.say("do-daylight-cycle false in 0", 1);
+    assert!(server.sun_moves() > 0);
+    server.say("do-daylight-cycle true in 0\ndo-daylight-cycle false", 3);
+    assert_eq!(server.sun_moves(), 0);
+}
+
+#[test]
+fn a_legacy_world_is_imported() {
+    let (sandbox, blob) = (folder(pack()), r#"{"doDaylightCycle": false, "keepInventory": true}"#);
+    let save = redb_builder().create(sandbox.path("world.redb")).unwrap();
+    let (transaction, old) = (
+        save.begin_write().unwrap(),
+        Meta { time_of_day: 77, game_rules_ron: Some(blob.into()), ..Meta::default() },
+    );
+    transaction
+        .open_table(META)
+        .unwrap()
+        .insert("meta", ron::to_string(&old).unwrap().as_str())
+        .unwrap();
+    transaction.commit().unwrap();
+    drop(save);
+
+    Server::start(&sandbox).stop();
+    assert_eq!((meta(&sandbox).time_of_day, meta(&sandbox).game_rules_ron), (77, None));
+    assert_eq!(
+        sandbox.run(0, &format!("preset export {WORLD}")).json()["world"],
+        json!({"manifold:do-daylight-cycle": false})
+    );
+    assert!(sandbox.run(0, &format!("save status {WORLD}")).stdout.contains(blob));
+}
+
+#[test]
+fn players_read_but_do_not_write() {
+    let sandbox = folder(pack());
+    let mut server = Server::start(&sandbox);
+    server.say("max-wanderers 5 in 0", 1);
+    let (mut client, mut commands) = server.join();
+    assert_eq!(explicit(&client.rules), "0 wilds:max-wanderers=5");
+    commands.send("/gamerule max-wanderers 9").unwrap();
+    assert_eq!(
+        client.receive().unwrap(),
+        Received::Reply("changing `wilds:max-wanderers` takes the role Operator\n".into())
+    );
+    commands.send("max-wanderers in here").unwrap();
+    assert!(
+        matches!(client.receive().unwrap(), Received::Reply(text) if text.starts_with("wilds:max-wanderers = 5\n"))
+    );
+}
+
+#[test]
+fn a_refused_client_is_told_which_rule_and_which_mod() {
+    let sandbox = folder(pack());
+    let patched = pack().add_files(
+        "gentle",
+        [("data/game-rules/a.update.ron", r#"(id: "wilds:temper", default: "peaceful")"#)],
+    );
+    let error = Client::connect(&Server::start(&sandbox).address, decls(patched)).err().unwrap();
+    assert_eq!(
+        error.to_string(),
+        "the server's game rules differ from yours (yours -> the server's):\n  \
+         wilds:temper: default wilds:peaceful -> wilds:wary (mods: wilds, gentle, storms)"
+    );
+}
+
+#[test]
+fn two_hundred_clients_end_equal_to_the_server_whatever_others_do() {
+    let sandbox = folder(pack());
+    let mut server = Server::start(&sandbox);
+    let mut garbled = [&b"\xff\xff\xff\xff"[..], b"\x03\0\0\0\x09\x09\x09", b"\x20"].map(|bytes| {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        stream.write_all(bytes).unwrap();
+        stream
+    });
+    let follow = |mut client: Client| {
+        while client.rules.get_text(RuleScope::World, "wilds:greeting") != Ok("done") {
+            assert_ne!(client.receive().unwrap(), Received::Goodbye);
+        }
+        client.rules.snapshot().to_vec()
+    };
+    let (mut clients, rng, decls) = (Vec::new(), &mut generate::rng(), decls(pack()));
+    for _ in 0..200 {
+        let (client, commands) = Client::connect(&server.address, decls.clone()).unwrap();
+        clients.push(thread::spawn(move || (follow(client), commands).0));
+        let change =
+            |_| format!("greeting {} in {:x}", rng.u64(..).to_string().repeat(4), rng.u8(..32));
+        server.say(&(0..10).map(change).collect::<Vec<_>>().join("\n"), 10);
+    }
+    // This one asks for more than its socket and its queue can hold, and reads none of it for now.
+    let (stalled, mut asking) = server.join();
+    thread::spawn(move || while asking.send("list").is_ok() {});
+    let mut overflows = || server.say("status", 4).rsplit(", ").nth(1).unwrap().to_owned();
+    let before = overflows();
+    while overflows() == before {
+        thread::sleep(Duration::from_millis(20));
+    }
+    server.say("reset greeting in 1\ngreeting done", 3);
+    let mut copies: Vec<_> = clients.into_iter().map(|client| client.join().unwrap()).collect();
+    _ = garbled[2].write_all(b"\0");
+    copies.push(follow(stalled));
+    let expected = server.join().0.rules.snapshot().to_vec();
+    assert!(copies.iter().all(|copy| *copy == expected));
+}
+
+#[test]
+fn after_a_kill_the_rules_are_in_step_with_the_metadata() {
+    let sandbox = folder(
+        DataStage::new()
+            .add_files("m", [("game-rules/a.ron", r#"(id: "m:count", kind: Int, default: 0)"#)]),
+    );
+    Server::start(&sandbox).stop();
+    let (mut count, rng) = (0, &mut generate::rng());
+    for _ in 0..40 {
+        let mut server = Server::start(&sandbox);
+        // Each tick has a change, so a save is always under way.
+        (1..rng.u64(2..30)).for_each(|nth| _ = server.say(&format!("count {}", count + nth), 1));
+        thread::sleep(Duration::from_micros(rng.u64(..2000)));
+        drop(server);
+        let saved = sandbox.run(0, &format!("preset export {WORLD}")).json()["world"]["m:count"]
+            .as_u64()
+            .unwrap_or(0);
+        assert!(saved >= count && saved == meta(&sandbox).rule_changes);
+        count = saved;
+    }
+    assert!(count > 0);
+}

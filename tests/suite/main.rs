@@ -1,0 +1,92 @@
+//! One test program, since each would be linked on its own.
+
+mod authoring;
+mod commands;
+mod console;
+mod damage;
+mod diagnostics;
+mod docs;
+mod evolution;
+mod finding;
+mod frozen;
+mod hashing;
+mod host;
+mod limits;
+mod lsp;
+mod model;
+mod reports;
+mod store;
+mod values;
+mod worlds;
+
+use std::{env, fs};
+
+use gamerule_runtime::{GameRuleDecls, GameRules, Limits};
+use gamerule_store::Rows;
+use gamerule_tests::sandbox::Sandbox;
+use gamerule_tests::{files, repository};
+use proptest::test_runner::{Config, RngSeed};
+
+const GAMERULE: &str = env!("CARGO_BIN_EXE_tested-gamerule");
+
+fn sandbox(fixture: &str) -> Sandbox {
+    Sandbox::new(GAMERULE, files(fixture))
+}
+
+/// Property tests try the same cases on each run, unless `SEED` is set.
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(gamerule_tests::generate::rng().u64(..)),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+#[track_caller]
+fn assert_generated(path: &str, current: impl AsRef<[u8]>) {
+    if env::var_os("UPDATE_GENERATED").is_some() {
+        fs::write(repository(path), &current).unwrap();
+    }
+    assert!(
+        fs::read(repository(path)).unwrap() == current.as_ref(),
+        "{path} is stale: run with UPDATE_GENERATED=1"
+    );
+}
+
+fn rows(rules: &GameRules) -> Rows {
+    rules.rows().map(|(key, row)| (key.to_string(), row.to_vec())).collect()
+}
+
+/// The rules, and each warning as it displays.
+fn load(decls: &GameRuleDecls<'static>, rows: &Rows) -> (GameRules<'static>, Vec<String>) {
+    let (rows, mut warnings) = (rows.iter().map(|(key, row)| (&**key, &**row)), Vec::new());
+    let limits = Limits { spaces: 16, text_bytes: 1024, dormant_bytes: 1024, ..Limits::DEFAULT };
+    let rules =
+        GameRules::load(decls.clone(), limits, rows, |warning| warnings.push(warning.to_string()));
+    (rules.unwrap(), warnings)
+}
+
+/// A world after some console commands, none of which may be refused.
+#[track_caller]
+fn world(decls: &GameRuleDecls<'static>, commands: &[&str]) -> GameRules<'static> {
+    use gamerule_runtime::console::{Caller, Outcome, execute};
+    let (mut rules, mut reply) = (load(decls, &Rows::new()).0, String::new());
+    for command in commands {
+        let owner = Caller { role: gamerule_runtime::Role::Owner, space: None };
+        assert_ne!(execute(&mut rules, owner, command, &mut reply), Outcome::Refused, "{reply}");
+    }
+    rules
+}
+
+/// Every explicit value, as `scope key=value` with commas between.
+fn explicit(rules: &GameRules) -> String {
+    let spaces = rules.spaces().map(|space| (format!("{space} "), space.into()));
+    let scopes = [(String::new(), gamerule_runtime::RuleScope::World)].into_iter().chain(spaces);
+    let values = scopes.flat_map(|(name, scope)| {
+        rules
+            .explicit_values(scope)
+            .map(move |(rule, value)| format!("{name}{}={value}", rule.id()))
+    });
+    values.collect::<Vec<_>>().join(", ")
+}
