@@ -54,6 +54,22 @@ fn each_space_keeps_behaving_as_it_did_when_rules_merge() {
     assert_eq!(migrated(&spaces), "m:radius=0, 1 m:radius=-1, 2 m:radius=128, 3 m:radius=0");
 }
 
+/// This would not end in any useful time if each value searched `replaces` from its start.
+#[test]
+fn a_rule_can_take_over_very_many_ids_of_which_only_the_last_are_saved() {
+    let ids = Vec::from_iter((0..100_000).map(|nth| format!("m:r{nth}")));
+    let declare = |id| format!("(id: {id:?}, kind: Int, default: 0),");
+    let old = decls(&format!("[{}]", ids.iter().map(declare).collect::<String>()));
+    let new = decls(&format!(r#"(id: "m:all", kind: Int, default: 0, replaces: {ids:?})"#));
+    let limits = Limits { rules: ids.len() + 1, spaces: 0, ..Limits::DEFAULT };
+    let mut saved = GameRules::new(old, limits).unwrap();
+    for (nth, id) in (0..).zip(&ids).skip(50_000) {
+        saved.set(gamerule_runtime::RuleScope::World, id, nth).unwrap();
+    }
+    let (rules, warnings) = load(&new, &rows(&saved));
+    assert_eq!((explicit(&rules).as_str(), warnings.len()), ("m:all=50000", 50_000));
+}
+
 #[test]
 fn old_values_wait_while_their_new_rule_is_locked() {
     let locked = decls(&NEW.replace("default: true,", "default: true, locked: true,"));

@@ -124,6 +124,17 @@ impl<'a> RuleDecl<'a> {
         self.decls.successor(id).filter(|(rule, _)| rule.index == self.index).map(|(_, item)| item)
     }
 
+    /// The items of [`replaces`](Self::replaces) that take precedence over an old id.
+    pub(crate) fn replaces_before(
+        self,
+        old_id: &str,
+    ) -> impl DoubleEndedIterator<Item = Replacement<'a>> {
+        let at = self.replacement(old_id).and_then(|own| self.items().element_offset(own.item));
+        self.items()[..at.unwrap_or(0)]
+            .iter()
+            .map(move |item| Replacement { decls: self.decls, item })
+    }
+
     pub(super) fn item(self, nth: usize) -> Option<Replacement<'a>> {
         Some(Replacement { decls: self.decls, item: self.items().get(nth)? })
     }

@@ -10,7 +10,9 @@ use super::migrate::Standing;
 use super::{Fate, LoadWarning, RowError, SavedRow};
 use crate::table::U32;
 use crate::wire::RawValue;
-use crate::{GameRuleDecls, GameRules, Limits, LimitsError, RuleDecl, RuleScope, RuleValue};
+use crate::{
+    GameRuleDecls, GameRules, Limits, LimitsError, Replacement, RuleDecl, RuleScope, RuleValue,
+};
 
 impl<'a> GameRules<'a> {
     /// Loads saved (key, bytes) rows, in any order, into the caller's buffer of
@@ -186,19 +188,21 @@ struct Migration<'s, 'a> {
     world: RowIndex<'s, 'a>,
 }
 
-impl Migration<'_, '_> {
+impl<'a> Migration<'_, 'a> {
     /// Called with the key of each such value, and does its work for the first in precedence.
     fn run(&self, key: &str, listener: Listener) {
         let Self { scope, rule, saved, world } = *self;
         let own = saved.get(rule.id());
         let own_fits = own.is_some_and(|own| rule.kind().check(own).is_ok());
         let own_stays = own.is_some_and(|own| rule.kind().check(own) == Ok(own));
-        let others = rule.replaces().filter(|item| item.id() != rule.id());
-        let mut changing = (own.filter(|_| !own_stays).into_iter())
-            .map(|own| (rule.id(), rule.replacement(rule.id()), own))
-            .chain(others.filter_map(|item| Some((item.id(), Some(item), saved.get(item.id())?))))
-            .peekable();
-        if changing.peek().is_none_or(|&(first, ..)| first != key) {
+        let own_changing = own.filter(|_| !own_stays);
+        let other = |item: Replacement<'a>| {
+            let value = saved.get(item.id()).filter(|_| item.id() != rule.id())?;
+            Some((item.id(), Some(item), value))
+        };
+        // Looking back only to the nearest saved value passes each item once, over all the calls.
+        let is_outranked = || rule.replaces_before(key).rev().find_map(other).is_some();
+        if key != rule.id() && (own_changing.is_some() || is_outranked()) {
             return;
         }
 
@@ -212,7 +216,9 @@ impl Migration<'_, '_> {
         if let Some(now) = now.filter(|_| !own_stays) {
             listener(Event::Value(scope, rule, now));
         }
-        for (key, item, value) in changing {
+        let own_changing = own_changing.map(|own| (rule.id(), rule.replacement(rule.id()), own));
+        for (key, item, value) in own_changing.into_iter().chain(rule.replaces().filter_map(other))
+        {
             let fate = match own_fits && key != rule.id() {
                 true => Fate::Superseded { rule: rule.id() },
                 false => rule.fate(item, value, now),

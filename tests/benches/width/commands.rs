@@ -47,11 +47,9 @@ pub fn rows() {
         "0 preset import --rules old --save w.redb --create p.json",
     ];
     let loading = [format!("0 preset export {WORLD}"), format!("0 save status {WORLD}")];
-    shape(
-        "100,000 renamed rules",
-        renamed,
-        update.into_iter().chain(loading.iter().map(String::as_str)),
-    );
+    let migrating = || update.into_iter().chain(loading.iter().map(String::as_str));
+    shape("100,000 renamed rules", renamed, migrating());
+    shape("100,000 rules merged into one", merged, migrating());
     let in_spaces = [
         "preset import --create p.json",
         "preset export",
@@ -217,6 +215,17 @@ fn renamed(scale: usize) -> Files {
             }),
         ),
         ("p.json".into(), format!(r#"{{"world": {}}}"#, values(count))),
+    ]
+}
+
+/// The world has saved those that come last in `replaces`.
+fn merged(scale: usize) -> Files {
+    let count = 10_000 * scale;
+    let ids = list(count, |nth| format!(r#""m:r{}""#, count - 1 - nth));
+    vec![
+        rules("old", list(count, |nth| format!(r#"(id: "m:r{nth}", kind: Int, default: 0)"#))),
+        rules("new", format!(r#"(id: "m:all", kind: Int, default: 0, replaces: {ids})"#)),
+        ("p.json".into(), format!(r#"{{"world": {}}}"#, values(count / 2))),
     ]
 }
 
