@@ -117,7 +117,8 @@ pub fn bundle(bytes: &[u8]) -> bool {
         texts.into_iter().flatten().chain(rule.patched_by()).for_each(show);
         for item in rule.replaces() {
             item.map().for_each(|(old, _)| {
-                decls.fate(RuleScope::World, item.id(), old).into_iter().for_each(show)
+                rule.take_over(item.id(), old)
+                    .map_or_else(show, |now| now.into_iter().for_each(show))
             });
             _ = execute(&mut rules, item.id());
         }

@@ -102,6 +102,34 @@ fn each_breaking_change_comes_with_its_repair() {
 }
 
 #[test]
+fn the_gate_looks_ahead_to_unlocking_and_back_to_earlier_releases() {
+    let is_breaking = |old: &str, new: &str| {
+        let mut compilation = release(new);
+        assert!(compilation.decls().is_some(), "{new}");
+        compilation.check_against(&decls(old));
+        compilation.diagnostics().iter().any(|problem| problem.code == Code::BreakingChange)
+    };
+    let int = |rest: &str| format!(r#"(id: "m:d", default: 1, kind: Int{rest})"#);
+    assert!(is_breaking(&int("(max: 99)"), &int("(max: 8), locked: true")));
+    assert!(!is_breaking(&int("(max: 99)"), &int("(max: 8), locked: true, clamp: true")));
+
+    let switch = |id: &str, items: &str| {
+        format!(r#"(id: "m:{id}", kind: Bool, default: true, replaces: [{items}])"#)
+    };
+    let inverted = |id: &str| format!(r#"(id: "m:{id}", map: {{true: false, false: true}})"#);
+    let raids = switch("raids", &inverted("no-raids"));
+    for (new, breaks) in [
+        (format!("[{}, {}]", switch("raids", ""), switch("no-raids", "")), true),
+        (switch("raids", r#"(id: "m:no-raids", map: {false: true})"#), true),
+        (switch("raids", r#""m:no-raids""#), true),
+        (switch("no-raids", &inverted("raids")), false),
+        (switch("peace", &format!(r#"{}, "m:no-raids""#, inverted("raids"))), false),
+    ] {
+        assert_eq!(is_breaking(&raids, &new), breaks, "{new}");
+    }
+}
+
+#[test]
 fn diff_explains_every_field() {
     let sandbox = sandbox("");
     sandbox.write("old.ron", r#"[(id: "m:a", kind: Int(max: 5), default: 1), (id: "m:b", kind: Text, default: "x"), (id: "m:c", kind: Bool, default: true), (id: "m:d", kind: Enum(options: ["x", "y"]), default: "x"), (id: "m:e", kind: Bool, default: true)]"#);

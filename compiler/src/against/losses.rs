@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use gamerule_runtime::{
-    Fate, GameRuleDecls, Misfit, Replacement, RuleDecl, RuleKind, RuleScope, RuleValue,
-};
+use gamerule_runtime::{Misfit, Replacement, RuleDecl, RuleKind, RuleValue};
 
+#[derive(Default)]
 pub(super) struct Losses<'a> {
-    new: &'a GameRuleDecls<'a>,
     /// For two sets of keys, those that the second lacks. Many rules can share one large registry.
     lost_keys: HashMap<[&'a [u8; 32]; 2], Vec<&'a str>>,
 }
@@ -19,14 +17,12 @@ pub(super) struct Loss {
 }
 
 impl<'a> Losses<'a> {
-    pub(super) fn new(new: &'a GameRuleDecls) -> Self {
-        Self { new, lost_keys: HashMap::new() }
-    }
-
     /// A value that a world could have saved for `before`, and that `after` does not take over.
     pub(super) fn find(&mut self, before: RuleDecl<'a>, after: RuleDecl<'a>) -> Option<Loss> {
-        let new = self.new;
-        let test = |value: RuleValue| loss(new, before.id(), value);
+        let test = |value: RuleValue| {
+            let misfit = after.take_over(before.id(), value).err()?;
+            Some(Loss { value: source_form(value), misfit })
+        };
         // What does not fit lies at the ends of a range, and a map can rescue only so many values.
         let tries = 2 + 2 * after.replacement(before.id()).map_or(0, |item| item.map().len());
         match before.kind() {
@@ -55,30 +51,23 @@ impl<'a> Losses<'a> {
             },
         }
     }
-
-    /// Whether the values that an old release's item migrated still have somewhere to go.
-    pub(super) fn still_migrates(&self, before: RuleDecl, item: Replacement) -> bool {
-        let Some(heir) = super::heir(self.new, item.id()) else { return false };
-        let has_map = |item: Replacement| item.map().len() > 0;
-        // They would carry over as they are, and mean something else.
-        let lost_its_map = item.id() != before.id()
-            && has_map(item)
-            && heir.replacement(item.id()).is_some_and(|now| !has_map(now));
-        let is_dropped = |value| loss(self.new, item.id(), value).is_some();
-        let is_lost = |old| match old {
-            // A string in a map stands for a text or a key; a world saved only one of them.
-            RuleValue::Text(text) => is_dropped(old) && is_dropped(RuleValue::Key(text)),
-            _ => is_dropped(old),
-        };
-        !lost_its_map && !item.map().any(|(old, _)| is_lost(old))
-    }
 }
 
-fn loss(new: &GameRuleDecls, id: &str, value: RuleValue) -> Option<Loss> {
-    match new.fate(RuleScope::World, id, value)? {
-        Fate::Dropped { misfit, .. } => Some(Loss { value: source_form(value), misfit }),
-        _ => None,
-    }
+/// Whether `after` still takes over the values that one of `before`'s items did.
+pub(super) fn still_migrates(before: RuleDecl, after: RuleDecl, item: Replacement) -> bool {
+    let (now, is_own_id) = (after.replacement(item.id()), item.id() == after.id());
+    let is_kept = |(old, target): (RuleValue, Option<RuleValue>)| {
+        // A string in a map stands for a text or a key; a world saved only one of them.
+        let carried = after.take_over(item.id(), old).or_else(|misfit| match old {
+            RuleValue::Text(text) => after.take_over(item.id(), RuleValue::Key(text)),
+            _ => Err(misfit),
+        });
+        // Unlisted, it may carry over as it is and mean something else than it did through `before`.
+        let through_before = target.map_or(Ok(None), |target| after.take_over(before.id(), target));
+        now.is_some_and(|now| now.lookup(old).is_some())
+            || carried.is_ok() && (is_own_id || carried == through_before)
+    };
+    (is_own_id || now.is_some()) && item.map().all(is_kept)
 }
 
 /// A value as a rule file has it.

@@ -10,7 +10,7 @@ use gamerule_runtime::{GameRuleDecls, KindName, Misfit, Replacement, RuleDecl, R
 use crate::diagnostic::quote;
 use crate::source::Ownership;
 use crate::{Code, Compilation, Diagnostic, Field, Span};
-use losses::{Loss, Losses, source_form};
+use losses::{Loss, Losses, source_form, still_migrates};
 
 /// Each search for a rule's new name reads all of its mod's new rules.
 const MAX_SEARCHES: usize = 100;
@@ -20,7 +20,7 @@ impl Compilation {
     /// under `old`. It does nothing if there are errors, since the new rules are then not known.
     pub fn check_against(&mut self, old: &GameRuleDecls) {
         let Some(new) = self.decls() else { return };
-        let (mut losses, mut vanished) = (Losses::new(new), BTreeMap::<_, Vec<_>>::new());
+        let (mut losses, mut vanished) = (Losses::default(), BTreeMap::<_, Vec<_>>::new());
         let mut found = Vec::new();
         for before in old.iter() {
             let Some(after) = heir(new, before.id()) else {
@@ -28,7 +28,7 @@ impl Compilation {
                 continue;
             };
             let loss = losses.find(before, after).map(|loss| lost_value(before, after, loss));
-            let forgotten = before.replaces().filter(|&item| !losses.still_migrates(before, item));
+            let forgotten = before.replaces().filter(|&item| !still_migrates(before, after, item));
             let findings = (dormancy(before, after).into_iter())
                 .chain(loss.or_else(|| lost_clamp(before, after)))
                 .chain(forgotten.map(|item| lost_item(after, item)));

@@ -27,7 +27,7 @@ impl<'a> Replacement<'a> {
     }
 
     /// The target of a saved value, if the map lists it.
-    pub(crate) fn lookup(self, saved: RuleValue) -> Option<Option<RuleValue<'a>>> {
+    pub fn lookup(self, saved: RuleValue) -> Option<Option<RuleValue<'a>>> {
         let find = |wanted: RuleValue| {
             let (mappings, wanted) = (self.mappings(), MapKey::new(wanted));
             let at =

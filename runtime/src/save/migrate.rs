@@ -32,31 +32,22 @@ impl<'a> Standing<'a> {
     }
 }
 
-impl GameRuleDecls<'_> {
-    /// What loading does to a saved value, if nothing else is saved. `None` means that it loads
-    /// as it is.
-    pub fn fate<'v>(
-        &'v self,
-        scope: RuleScope,
-        key: &str,
-        saved: RuleValue<'v>,
-    ) -> Option<Fate<'v>> {
-        match Standing::of(self, scope, key, saved) {
-            Standing::Fits(..) => None,
-            Standing::Dormant(reason) => Some(Fate::Dormant(reason)),
-            Standing::Changes(rule) => {
-                let item = rule.replacement(key);
-                Some(rule.fate(item, saved, rule.carry(item, saved).ok().flatten()))
-            }
-        }
-    }
-}
-
 impl<'a> RuleDecl<'a> {
     /// The rule's value in a scope whose saved values are given by id. It is the first of: its own
     /// value if that fits, what its `replaces` items yield, and its own value clamped.
     pub fn migrate(self, saved: impl Fn(&str) -> Option<RuleValue<'a>>) -> Option<RuleValue<'a>> {
         self.migrate_over(saved(self.id()), saved)
+    }
+
+    /// What one value yields that is saved under the rule's own id or one that it replaces, or why
+    /// loading drops it. For a dormant value, that is what happens once it applies again.
+    pub fn take_over(
+        self,
+        id: &str,
+        saved: RuleValue<'a>,
+    ) -> Result<Option<RuleValue<'a>>, Misfit> {
+        let own = self.kind().check(saved).ok().filter(|_| id == self.id());
+        own.map_or_else(|| self.carry(self.replacement(id), saved), |own| Ok(Some(own)))
     }
 
     /// As [`migrate`](Self::migrate), where `old` may see through to the world's values.
