@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex};
 use gamerule_runtime::{GameRuleDecls, GameRules, Limits};
 use gamerule_store::redb::{self, BackendError, ReadableDatabase, ReadableTable, StorageBackend};
 use gamerule_store::{
-    Flush, Rows, SaveStore, SaveTransaction, SetAside, Table, redb_builder, seed_game_rules,
+    Flush, Rows, SaveStore, SaveTransaction, SetAside, Table, redb_builder, reload_game_rules,
+    seed_game_rules,
 };
 use gamerule_tests::decls;
 use gamerule_tests::exercise::DECLS;
@@ -137,9 +138,22 @@ fn a_flush_reports_every_failure_and_even_half_done_has_lost_nothing() {
 }
 
 #[test]
+fn reloading_sets_aside_what_it_drops_even_if_that_was_never_saved() {
+    let release = |max| decls(&format!(r#"(id: "m:d", kind: Int(max: {max}), default: 1)"#));
+    let (mut store, mut rules) = (Memory::default(), world(&release(99), &["d 50", "d 2 in 1"]));
+    for decls in [8, 99].map(release) {
+        rules = reload_game_rules(&mut store, &rules, decls, Limits::default(), |_| {}).unwrap();
+    }
+    assert_eq!(explicit(&rules), "1 m:d=2");
+    let last = SetAside::last(&store).unwrap();
+    SetAside::restore(&mut store, &last).unwrap();
+    assert_eq!(explicit(&seed(&store, &release(99)).0), "m:d=50, 1 m:d=2");
+}
+
+#[test]
 fn the_legacy_blob_is_imported_in_each_of_its_forms() {
     let mut engine = gamerule_compiler::DataStage::new();
-    let rules = r#"[(id: "manifold:max-tnt-count", kind: Float, default: 3), (id: "manifold:mode", kind: Enum(options: ["a", "b"]), default: "a")]"#;
+    let rules = r#"[(id: "manifold:max-tnt-count", kind: Float, default: 3, replaces: ["manifold:tnt"]), (id: "manifold:mode", kind: Enum(options: ["a", "b"]), default: "a")]"#;
     let sandbox = crate::sandbox(&format!("//- game-rules/a.ron\n{rules}"));
     engine = engine.add_dependency(sandbox.root());
     let decls = engine.compile().unwrap().into_decls().unwrap();
@@ -164,6 +178,9 @@ fn the_legacy_blob_is_imported_in_each_of_its_forms() {
         import("(maxTNTCount: Int(3), doDaylightCycle: 5, mode: [1, 2])"),
         (String::new(), 2)
     );
+    assert_eq!(import("(tnt: 7)"), ("max-tnt-count=7.0".into(), 1));
+    assert_eq!(import("(maxTNTCount: 3, tnt: 7)"), (String::new(), 0));
+    assert_eq!(import("(mode: B)"), (String::new(), 1));
     assert_eq!(
         [import("()"), import("{}"), import(""), import("(broken")].map(|(_, warnings)| warnings),
         [0, 0, 0, 1]

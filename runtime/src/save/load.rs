@@ -19,6 +19,8 @@ impl<'a> GameRules<'a> {
     /// [`Limits::storage_size`] bytes. `warn` hears of everything that does not load as it was.
     ///
     /// To reload after the mods have changed, pass the old instance's rows and the new declarations.
+    /// Keep any row that does not [load unchanged](SavedRow::loads_unchanged), as
+    /// `gamerule_store::reload_game_rules` does.
     ///
     /// ```
     /// # use gamerule_runtime::{GameRuleDecls, GameRules, Limits, RuleScope};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gamerule_runtime::{GameRuleDecls, RuleValue, SavedRow};
+use gamerule_runtime::{GameRuleDecls, RuleDecl, RuleValue, SavedRow};
 use ron::{Number, Value};
 
 use crate::SeedWarning;
@@ -18,7 +18,7 @@ pub(crate) fn import(
         Vec::new()
     });
     let ids: Vec<String> = fields.iter().map(|(name, _)| rule_id(name)).collect();
-    let mut values = BTreeMap::new();
+    let (mut values, mut at_default) = (BTreeMap::new(), Vec::new());
     for ((name, value), id) in fields.iter().zip(&ids) {
         let declared = decls.get(id);
         match (declared.or_else(|| Some(decls.successor(id)?.0)), plain(value)) {
@@ -29,9 +29,15 @@ pub(crate) fn import(
                 // Under an old id the value may mean something else, so only loading can tell.
                 if declared.is_none() || value != rule.default() {
                     values.insert(id.as_str(), value);
+                } else {
+                    at_default.push(rule);
                 }
             }
         }
+    }
+    // A default is not stored, but still outranks what the blob has under the rule's old ids.
+    for item in at_default.into_iter().flat_map(RuleDecl::replaces) {
+        values.remove(item.id());
     }
     SavedRow::encode(&values)
 }
@@ -54,7 +60,10 @@ fn parse(blob: &str) -> Result<Vec<(String, Value)>, String> {
     let root = ron::from_str(blob).map_err(|error| error.to_string())?;
     let outer = fields(root).ok_or("expected a map of names to values")?;
     match &outer[..] {
-        [(_, inner)] => Ok(fields(inner.clone()).unwrap_or(outer)),
+        // To `ron`, a bare name such as `Rain` is `()` too, and must not pass for an empty wrapper.
+        [(_, inner)] if *untagged(inner) != Value::Unit => {
+            Ok(fields(inner.clone()).unwrap_or(outer))
+        }
         _ => Ok(outer),
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! [`seed_game_rules`] loads before the first tick. [`Flush`] writes inside the host's own
 //! transaction, and first [sets aside](SetAside) every row that it could not have loaded whole.
-//! Both work through [`SaveStore`], which redb's transactions implement.
+//! [`reload_game_rules`] changes the mods of a running world. All work through
+//! [`SaveStore`], which redb's transactions implement.
 //!
 //! ```
 //! use gamerule_runtime::{GameRuleDecls, Limits, RuleScope};
@@ -30,6 +31,7 @@ mod flush;
 mod legacy;
 #[cfg(feature = "redb")]
 mod redb_tables;
+mod reload;
 mod seam;
 mod seed;
 mod set_aside;
@@ -39,6 +41,7 @@ pub use flush::Flush;
 pub use redb;
 #[cfg(feature = "redb")]
 pub use redb_tables::redb_builder;
+pub use reload::reload_game_rules;
 pub use seam::{Rows, SaveStore, SaveTransaction, Table};
 pub use seed::{SeedError, SeedWarning, seed_game_rules};
 pub use set_aside::SetAside;

@@ -34,7 +34,7 @@ pub fn seed_game_rules<'a, S: SaveStore>(
 #[derive(Debug, thiserror::Error)]
 pub enum SeedError<E> {
     /// The database failed.
-    #[error("cannot read the game rules: {0}")]
+    #[error("cannot load the game rules: {0}")]
     Store(E),
     /// They do not fit the limits.
     #[error(transparent)]

@@ -1,0 +1,23 @@
+//! Changing the mods of a running world.
+
+use gamerule_runtime::{GameRuleDecls, GameRules, Limits};
+
+use crate::{Flush, SaveTransaction, SeedError, SeedWarning, seed_game_rules};
+
+/// Carries a running world's values over to new declarations, and saves them.
+///
+/// They go through the save, as in a restart, so whatever the new rules drop or migrate is set
+/// aside even if it was never flushed. Let any flush that is under way end first. Use the new rules
+/// once the transaction has committed; after an error, do not commit, and keep the old ones.
+pub fn reload_game_rules<'a, T: SaveTransaction>(
+    transaction: &mut T,
+    running: &GameRules,
+    decls: GameRuleDecls<'a>,
+    limits: Limits,
+    warn: impl FnMut(SeedWarning),
+) -> Result<GameRules<'a>, SeedError<T::Error>> {
+    Flush::new(running).write(transaction).map_err(SeedError::Store)?;
+    let rules = seed_game_rules(transaction, decls, limits, warn)?;
+    Flush::new(&rules).write(transaction).map_err(SeedError::Store)?;
+    Ok(rules)
+}
