@@ -38,7 +38,8 @@ pub(super) struct Layout {
     pub(super) chains: Table<U32>,
     /// The rows in use, sorted by space, and then the free rows.
     pub(super) order: Table<U32>,
-    /// Two halves. Texts are appended to one until it is full, then packed into the other.
+    /// Two halves. Texts are appended to one until it is full, then packed into the other. Each
+    /// is half again the limit, so that even at the limit most writes need no packing.
     pub(super) texts: Table<u8>,
     pub(super) dormant: Table<u8>,
     pub(super) size: usize,
@@ -55,7 +56,7 @@ impl Layout {
             headers: plan.table(rows),
             chains: plan.table(rows.saturating_mul(16)),
             order: plan.table(limits.spaces),
-            texts: plan.table(limits.text_bytes.saturating_mul(2)),
+            texts: plan.table(limits.text_bytes.saturating_mul(3)),
             dormant: plan.table(limits.dormant_bytes),
             size: plan.size,
         }
@@ -94,7 +95,7 @@ impl<'a> Storage<'a> {
         let layout = Layout::new(limits);
         let usage = Limits { rules: limits.rules, spaces: 0, text_bytes: 0, dormant_bytes: 0 };
         let mut storage =
-            Self { buffer, layout, usage, free_text: 0..limits.text_bytes, dormant_end: 0 };
+            Self { buffer, layout, usage, free_text: 0..layout.texts.len() / 2, dormant_end: 0 };
         storage.table_mut(layout.stamps).fill(U64::ZERO);
         storage.init_spaces();
         storage.clear_row(Row::WORLD);
