@@ -9,7 +9,7 @@ use std::time::Duration;
 use gamerule_compiler::DataStage;
 use gamerule_example_host::client::{Client, Commands, Received};
 use gamerule_example_host::server::Meta;
-use gamerule_runtime::{GameRuleDecls, RuleScope};
+use gamerule_runtime::{GameRuleDecls, Limits, RuleScope};
 use gamerule_store::redb::{ReadableDatabase, ReadableTable, TableDefinition};
 use gamerule_store::redb_builder;
 use gamerule_tests::sandbox::Sandbox;
@@ -191,6 +191,21 @@ fn players_read_but_do_not_write() {
     assert!(
         matches!(client.receive().unwrap(), Received::Reply(text) if text.starts_with("wilds:max-wanderers = 5\n"))
     );
+}
+
+#[test]
+fn a_client_follows_a_server_at_its_limit_of_spaces_up_to_the_last_tick() {
+    let sandbox = folder(pack());
+    let fill = (0..Limits::DEFAULT.spaces).map(|space| format!("max-wanderers 2 in {space:x}\n"));
+    sandbox.run_with_input(0, &format!("console {WORLD} --create"), fill.collect::<String>());
+    let mut server = Server::start(&sandbox);
+    let (mut client, _commands) = server.join();
+    let burst =
+        "reset R in 0; R 3 in aaa; reset R in aaa; R 4 in bbb; reset R in 1; R 5 in aaa; stop";
+    server.say(&burst.replace('R', "max-wanderers").replace(';', "\n"), 0);
+    while client.receive().unwrap() != Received::Goodbye {}
+    let values = explicit(&client.rules);
+    assert!(values.ends_with("aaa wilds:max-wanderers=5, bbb wilds:max-wanderers=4"), "{values}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gamerule_runtime::console::{self, Caller, Outcome};
-use gamerule_runtime::{GameRules, GameRulesBridge, Role, RuleScope};
+use gamerule_runtime::{GameRules, GameRulesBridge, Role};
 
 use game::Game;
 use network::Network;
@@ -47,8 +47,8 @@ struct Server {
     mirror: Vec<u8>,
     network: Network,
     saver: Saver,
-    /// The scopes that this tick's commands have changed.
-    changed: Vec<RuleScope>,
+    /// One for each of this tick's changes. Merging them could take a client past its limits.
+    updates: Vec<Vec<u8>>,
     dropped_ticks: u64,
 }
 
@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         game: Game::new(&decls, meta)?,
         mirror: GameRulesBridge::to_vec(&rules),
         network: Network::listen(&args.listen, &decls)?,
-        changed: Vec::with_capacity(OWNER_LINES_PER_TICK),
+        updates: Vec::with_capacity(OWNER_LINES_PER_TICK),
         dropped_ticks: 0,
         rules,
         saver,
@@ -79,6 +79,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     server.saver.finish(&server.game.meta, &server.rules)?;
     println!("saved at tick {}", server.game.meta.tick);
+    server.network.close();
     Ok(())
 }
 
@@ -91,23 +92,26 @@ enum Running {
 impl Server {
     /// Everything from outside comes in at the start, so the rules hold still while the game runs.
     fn tick(&mut self, owner: &Receiver<String>) -> Running {
+        let mut running = Running::Yes;
         for line in owner.try_iter().take(OWNER_LINES_PER_TICK) {
             match line.trim() {
                 "" => {}
-                "stop" => return Running::No,
+                "stop" => {
+                    running = Running::No;
+                    break;
+                }
                 "status" => self.print_status(),
                 command => self.obey(command),
             }
         }
-        if !self.changed.is_empty() {
+        if !self.updates.is_empty() {
             self.mirror = GameRulesBridge::to_vec(&self.rules);
         }
-        self.network.exchange(&mut self.rules, &self.changed);
-        self.changed.clear();
+        self.network.exchange(&mut self.rules, self.updates.drain(..));
 
         self.game.step(&self.rules);
         self.saver.poll(&self.game.meta, &self.rules);
-        Running::Yes
+        running
     }
 
     fn obey(&mut self, command: &str) {
@@ -117,9 +121,7 @@ impl Server {
             console::execute(&mut self.rules, owner, command, &mut reply)
         {
             self.game.meta.rule_changes += 1;
-            if !self.changed.contains(&scope) {
-                self.changed.push(scope);
-            }
+            self.updates.push(self.rules.scope_update(scope).to_vec());
         }
         // A real engine would hand this to its log thread.
         print!("{reply}");

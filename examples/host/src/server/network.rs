@@ -4,13 +4,13 @@ use std::io::{self, BufReader, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
-use std::thread;
-use std::time::Duration;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use arrayvec::ArrayString;
 use gamerule_runtime::console::{self, Caller};
-use gamerule_runtime::{DataHash, GameRuleDecls, GameRules, Role, RuleScope};
+use gamerule_runtime::{DataHash, GameRuleDecls, GameRules, Role};
 
 use super::game::OVERWORLD;
 use crate::protocol::{self, MAX_FRAME_TO_SERVER, ToClient, ToServer};
@@ -36,6 +36,7 @@ struct Client {
     outbox: SyncSender<Frame>,
     /// It is new, or has missed an update, so only a snapshot will do.
     is_behind: bool,
+    writer: JoinHandle<io::Result<()>>,
 }
 
 /// What every connection's thread needs. Counting its owners counts the connections.
@@ -73,11 +74,11 @@ impl Network {
     }
 
     /// Sends what changed, and answers one command from each client. A quiet tick allocates nothing.
-    pub fn exchange(&mut self, rules: &mut GameRules, changed: &[RuleScope]) {
+    pub fn exchange(&mut self, rules: &mut GameRules, updates: impl Iterator<Item = Vec<u8>>) {
         self.clients.extend(self.joining.try_iter().take(64));
         let frame = |message| Frame::from(protocol::frame(&message));
-        let update = |&scope| frame(ToClient::ScopeUpdate(rules.scope_update(scope).to_vec()));
-        let (updates, mut snapshot): (Vec<_>, _) = (changed.iter().map(update).collect(), None);
+        let updates: Vec<_> = updates.map(ToClient::ScopeUpdate).map(frame).collect();
+        let mut snapshot = None;
         self.clients.retain_mut(|client| {
             let mut send = |frame: &Frame| {
                 let is_sent = client.outbox.try_send(frame.clone()).is_ok();
@@ -103,6 +104,15 @@ impl Network {
             }
         });
     }
+
+    /// Hangs up, giving what is still queued a second to go out.
+    pub fn close(self) {
+        let writers: Vec<_> = self.clients.into_iter().map(|client| client.writer).collect();
+        let deadline = Instant::now() + Duration::from_secs(1);
+        while Instant::now() < deadline && !writers.iter().all(JoinHandle::is_finished) {
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
 }
 
 impl Door {
@@ -121,13 +131,13 @@ impl Door {
 
         let ((commands, inbox), (outbox, frames)) =
             (mpsc::sync_channel(4), mpsc::sync_channel::<Frame>(OUTBOX_LEN));
-        let mut writer = stream.try_clone()?;
-        thread::spawn(move || {
-            _ = frames.iter().try_for_each(|frame| writer.write_all(&frame));
-            writer.shutdown(Shutdown::Both)
+        let mut socket = stream.try_clone()?;
+        let writer = thread::spawn(move || {
+            _ = frames.iter().try_for_each(|frame| socket.write_all(&frame));
+            socket.shutdown(Shutdown::Both)
         });
         self.joining
-            .send(Client { inbox, outbox, is_behind: true })
+            .send(Client { inbox, outbox, is_behind: true, writer })
             .or(Err(io::ErrorKind::BrokenPipe))?;
         while let ToServer::Command(line) = protocol::read(&mut reader, MAX_FRAME_TO_SERVER)? {
             commands.send(line).map_err(io::Error::other)?;
