@@ -6,7 +6,7 @@ use std::path::Path;
 
 use gamerule_compiler::Span;
 use gen_lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent as ContentChange};
-use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
+use ropey::Rope;
 use url::Url;
 
 use super::workspace::Workspace;
@@ -34,27 +34,21 @@ impl Document {
     }
 }
 
-pub struct Lines<'t> {
-    text: &'t str,
-    index: LineIndex,
-}
+/// A text in which finding a position takes no longer on a long line.
+pub struct Lines(Rope);
 
-impl<'t> Lines<'t> {
-    /// A lone CR ends a line too.
-    pub fn new(text: &'t str) -> Self {
-        Self { text, index: LineIndex::new(&text.replace("\r\n", " \n").replace('\r', "\n")) }
+impl Lines {
+    pub fn new(text: &str) -> Self {
+        Self(text.into())
     }
 
     /// A position past the end of its line, or of the text, means that end.
     pub fn offset(&self, Position { line, character }: Position) -> usize {
-        let Some(range) = self.index.line(line) else { return self.text.len() };
-        let content = self.text[range].trim_end_matches(['\r', '\n']);
-        let wide = WideLineCol { line, col: character.min(content.len() as u32) };
-        let column = self
-            .index
-            .to_utf8(WideEncoding::Utf16, wide)
-            .map_or(content.len(), |at| at.col as usize);
-        usize::from(range.start()) + content.floor_char_boundary(column)
+        let Some(whole) = self.0.get_line(line as usize) else { return self.0.len_bytes() };
+        let ending =
+            whole.chars_at(whole.len_chars()).reversed().take_while(|c| "\r\n".contains(*c));
+        let units = (whole.len_utf16_cu() - ending.count()).min(character as usize);
+        self.0.line_to_byte(line as usize) + whole.char_to_byte(whole.utf16_cu_to_char(units))
     }
 
     pub fn range(&self, range: ops::Range<usize>) -> Range {
@@ -62,21 +56,22 @@ impl<'t> Lines<'t> {
     }
 
     fn position(&self, offset: usize) -> Position {
-        let at = self.index.try_line_col(TextSize::new(offset as u32));
-        let at = at.and_then(|at| self.index.to_wide(WideEncoding::Utf16, at));
-        at.map_or_else(Position::default, |at| Position { line: at.line, character: at.col })
+        let at = self.0.byte_to_char(offset.min(self.0.len_bytes()));
+        let line = self.0.char_to_line(at);
+        let [start, at] = [self.0.line_to_char(line), at].map(|at| self.0.char_to_utf16_cu(at));
+        Position { line: line as u32, character: (at - start) as u32 }
     }
 }
 
 /// Places the compiler's spans, indexing each file once.
 pub struct Locator<'w> {
     workspace: &'w Workspace,
-    files: HashMap<&'w Path, Option<File<'w>>>,
+    files: HashMap<&'w Path, Option<File>>,
 }
 
-struct File<'w> {
+struct File {
     uri: Url,
-    lines: Lines<'w>,
+    lines: Lines,
     /// The compiler never sees a byte-order mark, but an editor that sent one counts it.
     skipped: usize,
 }

@@ -29,7 +29,7 @@ pub struct Workspace {
 pub struct Place<'w> {
     pub cursor: Cursor,
     pub document: &'w Document,
-    pub lines: Lines<'w>,
+    pub lines: Lines,
 }
 
 /// Past this many changed files, reading them all at once is quicker than finding each.

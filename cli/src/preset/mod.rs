@@ -9,7 +9,6 @@ use gamerule_runtime::text::{Escaped, closest};
 use gamerule_runtime::{
     GameRuleDecls, GameRules, KindName, Misfit, RuleErrorKind, RuleScope, RuleValue, WorldSpaceId,
 };
-use line_index::{LineIndex, TextSize, WideEncoding};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -76,12 +75,11 @@ impl<'t> Preset<'t> {
             return Ok(changed);
         }
         self.problems.sort();
-        let index = LineIndex::new(self.text);
+        let (mut passed, mut line, mut column) = (0, 1, 1);
         let locate = |(offset, message)| {
-            let at = index
-                .try_line_col(TextSize::new(offset as u32))
-                .and_then(|at| index.to_wide(WideEncoding::Utf32, at));
-            let (line, column) = at.map_or((1, 1), |at| (at.line + 1, at.col + 1));
+            for c in self.text[std::mem::replace(&mut passed, offset)..offset].chars() {
+                (line, column) = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
+            }
             Problem { line, column, message }
         };
         Err(self.problems.into_iter().map(locate).collect())
