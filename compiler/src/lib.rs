@@ -34,4 +34,4 @@ pub use load::Sources;
 pub use members::Member;
 pub use source::{FindError, Position, SourceFile, Span};
 pub use stage::DataStage;
-pub use syntax::{Cursor, Expected, Field};
+pub use syntax::{Cursor, Expected, Field, syntax_error};

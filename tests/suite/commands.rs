@@ -93,6 +93,48 @@ fn fix_repeats_until_done_and_keeps_every_other_byte() {
 }
 
 #[test]
+fn fix_changes_only_what_has_one_reading() {
+    let sandbox = sandbox("");
+    let fixed = |path: &str, text: &str| {
+        sandbox.write(path, text);
+        Run::of(&mut sandbox.command(&format!("check {path} --fix")));
+        String::from_utf8(sandbox.read(path)).unwrap()
+    };
+    let rule = |fields: &str| fixed("a.ron", &format!("(id: \"m:a\", default: 1, {fields})"));
+    for unclear in [
+        "kind: Uint",
+        "kind: Num",
+        "kind: Kind::Int",
+        "kind: Float(max: \"10.000\")",
+        "kind: Int, permission: Moderator",
+        "kind: Int, blocked: true",
+        "kind: Int, title: Keep-inventory mode",
+        "kind: Int, title: 'Keep players', pets' and mobs' items'",
+        "kind: Int, title: \"Set to \"= off\"",
+    ] {
+        assert!(rule(unclear).ends_with(&format!("{unclear})")), "{}", rule(unclear));
+    }
+    for (slip, repaired) in [
+        ("kind == Int, locked := true, hidden => true", "kind : Int, locked : true, hidden : true"),
+        ("kind: Flaot, permission: Operater", "kind: Float, permission: Operator"),
+        ("title: “Players’, pets’”, kind: Int", "title: \"Players’, pets’\", kind: Int"),
+    ] {
+        assert!(rule(slip).ends_with(&format!("{repaired})")), "{}", rule(slip));
+    }
+    assert!(fixed("m/mod.ron", r#"(id: "m", versions: ["1"])"#).contains("versions"));
+    assert!(fixed("m/mod.ron", r#"(id: "m", version: 1.2.0)"#).contains(" 1.2.0"));
+    assert!(sandbox.run(1, "check m").stdout.contains("`1.2.0` needs quotes"));
+}
+
+#[test]
+fn fix_goes_on_however_many_syntax_errors_a_file_has() {
+    let sandbox = sandbox("");
+    let rules = (0..1200).map(|nth| format!("(id: \"m:{nth}\", kind: Int, default = 1),\n"));
+    sandbox.write(FILE, format!("[{}]", rules.collect::<String>()));
+    assert_eq!(sandbox.run(0, "check --fix").stderr, "repaired 1200 problems in 1 file\n");
+}
+
+#[test]
 fn fix_leaves_guesses_dependencies_archives_and_utf16_alone() {
     let slip = |id| format!("(id: \"{id}:a\", kind: Bool, default: \"true\")");
     let sandbox = sandbox(&format!("//- with/game-rules/a.ron\n{}", slip("with")));

@@ -90,6 +90,11 @@ impl SourceFile {
         self.medium == Medium::Editable
     }
 
+    /// The same file with other text.
+    pub(crate) fn with_text(&self, text: &str) -> Arc<Self> {
+        Self::new(self.path.clone(), text.into(), self.medium)
+    }
+
     /// The position of a byte offset.
     pub fn position(&self, offset: usize) -> Position {
         let index = self.index();

@@ -1,6 +1,6 @@
 //! Reporting a value of the wrong type, with its repair where one is plain.
 
-use gamerule_runtime::text::closest;
+use gamerule_runtime::text::{Closest, closest};
 use gamerule_runtime::{KindName, RuleValue};
 
 use super::tree::Data;
@@ -58,6 +58,14 @@ pub(crate) fn is_huge_integer(node: Node) -> bool {
             || digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_'))
 }
 
+/// Whether a word can only be a slip for the closest one. People rarely mistype a first letter, so
+/// `blocked` and `Uint` are more likely other words.
+pub(super) fn typo(typed: &str, near: Closest) -> Certainty {
+    let starts_alike =
+        typed.get(..1).is_some_and(|first| first.eq_ignore_ascii_case(&near.name[..1]));
+    if starts_alike && !near.tied && near.slips <= 1 { Certain } else { Guess }
+}
+
 fn repair(wanted: Type, node: Node) -> Option<(String, Certainty)> {
     let span = node.span();
     let is_word = matches!(node.data(), Data::Unit) && node.name().is_some();
@@ -81,11 +89,12 @@ fn repair(wanted: Type, node: Node) -> Option<(String, Certainty)> {
                 whole.map_or(content, |(whole, _)| whole).replace('_', "").parse().ok()?;
             Some((number.to_string(), certainty))
         }
-        (Type::Number, Some(RuleValue::Text(_))) => content
-            .parse::<f64>()
-            .ok()
-            .filter(|x| x.is_finite())
-            .and_then(|_| certain(content.into())),
+        (Type::Number, Some(RuleValue::Text(_))) => {
+            let number = content.parse::<f64>().ok().filter(|x| x.is_finite())?;
+            let may_be_thousands = number.abs() >= 1.0
+                && content.split_once('.').is_some_and(|(_, rest)| rest.len() == 3);
+            Some((content.into(), if may_be_thousands { Guess } else { Certain }))
+        }
         (Type::Text | Type::Key, Some(_)) => certain(format!("\"{content}\"")),
         (Type::Text | Type::Key, None) if is_word => {
             Some((format!("\"{content}\""), if content == "null" { Guess } else { Certain }))
@@ -94,9 +103,8 @@ fn repair(wanted: Type, node: Node) -> Option<(String, Certainty)> {
             Some((format!("[{}]", span.text()), if text.contains(',') { Guess } else { Certain }))
         }
         (Type::Replaces, None) if node.is_struct() => certain(format!("[{}]", span.text())),
-        (Type::Role, _) => {
-            closest(content, ["Operator", "Owner"]).and_then(|role| certain(role.name.into()))
-        }
+        (Type::Role, _) => closest(content, ["Operator", "Owner"])
+            .map(|role| (role.name.into(), typo(content, role))),
         (Type::Kind, Some(RuleValue::Text(_))) => {
             closest(content, KindName::ALL.map(KindName::as_str))
                 .filter(|kind| kind.slips == 0)

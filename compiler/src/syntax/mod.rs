@@ -13,9 +13,16 @@ mod spans;
 mod tokens;
 mod tree;
 
+use crate::{Diagnostic, SourceFile};
 pub use cursor::{Cursor, Expected};
 pub(crate) use document::{Document, Entry, Form};
 pub use field::Field;
 pub(crate) use field::Type;
 pub(crate) use mismatch::{is_huge_integer, wrong_type};
 pub(crate) use tree::Node;
+
+/// The first syntax error that a file would have with this text, which has no byte-order mark.
+/// Each one hides the next, so a tool that repairs them asks again, without compiling the rest.
+pub fn syntax_error(file: &SourceFile, text: &str) -> Option<Diagnostic> {
+    tree::Tree::parse(&file.with_text(text)).err()
+}

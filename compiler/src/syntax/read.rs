@@ -5,7 +5,7 @@ use gamerule_runtime::{KindName, RuleValue};
 
 use super::document::{Slot, Slots};
 use super::field::Holder;
-use super::mismatch::{describe, is_huge_integer, wrong_type};
+use super::mismatch::{describe, is_huge_integer, typo, wrong_type};
 use super::tree::{Data, Tree};
 use super::{Field, Form, Node, Type};
 use crate::Certainty::{Certain, Guess};
@@ -151,7 +151,7 @@ impl Reader {
         let mut unknown = Vec::new();
         for (name, value) in node.pairs() {
             let Some(field) = name.string().and_then(|name| holder.field(name)) else {
-                unknown.push(name);
+                unknown.push((name, value));
                 continue;
             };
             if let Some(first) = seen[field as usize] {
@@ -174,9 +174,9 @@ impl Reader {
                     if is_sound { Slot(value.index) } else { Slot::BROKEN };
             }
         }
-        for name in unknown {
+        for (name, value) in unknown {
             let problem =
-                unknown_field(name, holder, |field| seen[field as usize].is_some(), slots);
+                unknown_field(name, value, holder, |field| seen[field as usize].is_some(), slots);
             self.out.problems.extend(problem);
         }
     }
@@ -336,6 +336,7 @@ fn missing(node: Node, holder: Holder, required: &[Field], slots: &Slots) -> Opt
 /// Also marks the field that was meant as broken, so that it is not reported as missing.
 fn unknown_field(
     node: Node,
+    value: Node,
     holder: Holder,
     is_given: impl Fn(Field) -> bool,
     slots: &mut Slots,
@@ -357,8 +358,9 @@ fn unknown_field(
         }
         let is_first_claim =
             std::mem::replace(&mut slots.fields[meant as usize], Slot::BROKEN) == Slot::ABSENT;
-        let certainty =
-            if is_first_claim && !near.tied && near.slips <= 1 { Certain } else { Guess };
+        let may_be_the_hosts =
+            holder == Holder::Manifest && value.is_list() != matches!(meant.holds(), Type::Names);
+        let certainty = if is_first_claim && !may_be_the_hosts { typo(name, near) } else { Guess };
         return Some(problem.replace(node.span(), near.name, certainty));
     }
     Some(match (holder, name) {
@@ -400,12 +402,12 @@ fn unknown_kind(name: &str, node: Node) -> Diagnostic {
     let meant = match name.to_ascii_lowercase().as_str() {
         "boolean" => Some(("Bool", Certain)),
         "integer" | "i64" => Some(("Int", Certain)),
-        "long" | "i32" | "u8" | "u16" | "u32" | "u64" | "usize" => Some(("Int", Guess)),
+        "long" | "i32" | "u8" | "u16" | "u32" | "u64" | "uint" | "usize" => Some(("Int", Guess)),
         "double" | "f32" | "f64" | "real" => Some(("Float", Certain)),
-        "number" | "decimal" => Some(("Float", Guess)),
+        "number" | "num" | "decimal" => Some(("Float", Guess)),
         "string" | "str" => Some(("Text", Certain)),
         "choice" | "select" => Some(("Enum", Guess)),
-        _ => closest(name, kinds).map(|near| (near.name, if near.tied { Guess } else { Certain })),
+        _ => closest(name, kinds).map(|near| (near.name, typo(name, near))),
     };
     let problem = Diagnostic::new(Code::UnknownKind, format!("there is no kind {}", quote(name)))
         .label(node.name_span(), "");

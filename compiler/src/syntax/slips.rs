@@ -62,7 +62,8 @@ struct Slip<'s> {
     open: Vec<usize>,
 }
 
-const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
+/// Single quotes and double ones. Any can close the others of its set.
+const QUOTES: [&str; 2] = ["'‘’", "\"“”„«»"];
 
 impl Slip<'_> {
     fn named_by_ron(&self) -> Option<Diagnostic> {
@@ -114,23 +115,24 @@ impl Slip<'_> {
         let stray = self.text[at..].chars().next()?;
         let here = at..at + stray.len_utf8();
         Some(match stray {
-            _ if CURLY_QUOTES.contains(&stray) || stray == '\'' => {
+            _ if stray != '"'
+                && let Some(quotes) = QUOTES.iter().find(|set| set.contains(stray)) =>
+            {
                 let which = if stray == '\'' { "single" } else { "curly" };
-                let closes = |c| {
-                    if stray == '\'' { c == '\'' } else { CURLY_QUOTES.contains(&c) || c == '"' }
-                };
                 let rest = &self.text[here.end..line.end.max(here.end)];
                 let error = self
                     .error(format!("text is in {which} quotes"), here.clone(), "")
                     .help("use straight double quotes: `\"…\"`");
-                let Some((len, close)) = rest.char_indices().find(|&(_, c)| closes(c)) else {
+                let Some((len, close)) = rest.char_indices().find(|&(_, c)| quotes.contains(c))
+                else {
                     return Some(error);
                 };
                 let after = here.end + len + close.len_utf8();
-                let ends_value =
-                    self.text[after..].trim_start().starts_with([',', ')', ']', '}', ':']);
-                let certainty =
-                    if ends_value && !rest[..len].contains(['"', '\\']) { Certain } else { Guess };
+                let certainty = if self.ends_value(after) && !rest[..len].contains(['"', '\\']) {
+                    Certain
+                } else {
+                    Guess
+                };
                 error.edits(
                     [here.clone(), here.end + len..after]
                         .map(|quote| self.edit(quote, "\""))
@@ -199,15 +201,36 @@ impl Slip<'_> {
         }
         let word = &self.text[start..end];
         let is_cut_by_error = start < self.next.start && self.next.start < end;
-        (is_cut_by_error
-            && !self.open.is_empty()
-            && word.starts_with(char::is_alphabetic)
-            && !word.ends_with(':'))
-        .then(|| {
-            self.error(format!("{} needs quotes", quote(word)), start..end, "")
+        let is_version =
+            word.starts_with(|c: char| c.is_ascii_digit()) && word.matches('.').count() > 1;
+        let is_name = is_cut_by_error && word.starts_with(char::is_alphabetic);
+        if !(is_name || is_version) || self.open.is_empty() || word.ends_with(':') {
+            return None;
+        }
+        let span = self.file.span(start..end);
+        if let Some((_, last)) = word.rsplit_once("::") {
+            let error = self.error("RON has no paths with `::`", start..end, "");
+            return Some(error.help(format!("write only `{last}`")).replace(span, last, Guess));
+        }
+        let error = self.error(format!("{} needs quotes", quote(word)), start..end, "");
+        Some(match self.ends_value(end) {
+            true => error
                 .help(format!("keys and text are written in double quotes: `\"{word}\"`"))
-                .replace(self.file.span(start..end), format!("\"{word}\""), Certain)
+                .replace(span, format!("\"{word}\""), if is_name { Certain } else { Guess }),
+            false => error.help("put the whole text between double quotes"),
         })
+    }
+
+    /// Whether what follows an offset reads as RON again, and not as more of a sentence.
+    fn ends_value(&self, at: usize) -> bool {
+        let rest = &self.text[skip_trivia(self.text, at)..];
+        let is_on_new_line = self.text[at..self.text.len() - rest.len()].contains('\n');
+        let Some(next) = rest.strip_prefix(',').or(is_on_new_line.then_some(rest)) else {
+            return rest.starts_with([')', ']', '}', ':']);
+        };
+        let next = &next[skip_trivia(next, 0)..];
+        let after_word = next.trim_start_matches(|c| is_word_char(c) || c == '-');
+        after_word.len() == next.len() || after_word.trim_start().starts_with([':', '=', '('])
     }
 
     fn second_entry(&self) -> Option<Diagnostic> {
@@ -271,9 +294,7 @@ impl Slip<'_> {
         let after_value = matches!(self.error, Error::ExpectedComma | Error::ExpectedOptionEnd);
         let error = |message: &str| self.error(message, self.next.clone(), "");
         Some(match next {
-            "=" => error("expected `:`, found `=`")
-                .help("fields are written `name: value`")
-                .replace(here, ":", Certain),
+            "=" => return self.assignment(),
             ";" if after_value => {
                 error("expected a comma, found `;`").help("write `,`").replace(here, ",", Certain)
             }
@@ -331,6 +352,20 @@ impl Slip<'_> {
                     if starts_field || starts_item { Certain } else { Guess },
                 )
             }
+        })
+    }
+
+    /// `name = value`, and likewise with `==`, `:=` and `=>`.
+    fn assignment(&self) -> Option<Diagnostic> {
+        let start = self.text[..self.next.start].trim_end_matches(':').len();
+        let end = self.text.len() - self.text[self.next.end..].trim_start_matches(['=', '>']).len();
+        let before = self.text[..start].trim_end();
+        let before_name = before.trim_end_matches(is_word_char);
+        let follows_name = before_name.len() < before.len() || self.innermost() == Some("{");
+        (follows_name && !before_name.trim_end().ends_with(':')).then(|| {
+            self.error(format!("expected `:`, found `{}`", &self.text[start..end]), start..end, "")
+                .help("fields are written `name: value`")
+                .replace(self.file.span(start..end), ":", Certain)
         })
     }
 
