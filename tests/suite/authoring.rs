@@ -62,6 +62,32 @@ fn order_settles_conflicts() {
         "patch-conflict"
     );
     assert_eq!(default(&[("a", &[], one), ("b", &["a"], r#"(id: "base:n", locked: true)"#)]), "1");
+
+    // A lock freezes the default that its mod saw, which need not be the declared one.
+    let (lock, eight) = (r#"(id: "base:n", locked: true)"#, r#"(id: "base:n", default: 8)"#);
+    assert_eq!(default(&[("a", &[], lock), ("b", &[], eight)]), "8");
+    assert_eq!(default(&[("base", &[], one), ("a", &[], lock), ("b", &[], one)]), "1");
+    for first in ["base", "x"] {
+        let mods = [(first, &[][..], one), ("a", &[first], lock), ("b", &[first], eight)];
+        assert_eq!(default(&mods), "patch-conflict");
+    }
+}
+
+#[test]
+fn order_holds_across_a_long_chain_for_rule_after_rule() {
+    let both =
+        |n, mode| format!(r#"(id: "base:n", default: {n}), (id: "base:mode", default: {mode:?})"#);
+    let (first, last) = (both(1, "easy"), both(2, "hard"));
+    for (before_the_chain, expected) in [(r#""z""#, "2:"), ("", "patch-conflict patch-conflict")] {
+        // `a` follows `z` first, so that the long chain is another than that of `z`.
+        let mut files = pack(&[("z", &[], &first), ("a", &["z"], ""), ("last", &["c99"], &last)]);
+        files.extend((0..100).map(|nth| {
+            let after =
+                if nth == 0 { before_the_chain.into() } else { format!(r#""c{}""#, nth - 1) };
+            (format!("c{nth}/mod.ron"), format!(r#"(id: "c{nth}", after: [{after}])"#))
+        }));
+        assert!(merged("base:n", files).starts_with(expected));
+    }
 }
 
 #[test]

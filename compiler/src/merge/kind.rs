@@ -21,7 +21,7 @@ const BOUNDS: [Field; 3] = [Field::Min, Field::Max, Field::MaxLen];
 pub(super) struct Merged<'s> {
     pub(super) kind: RuleKind<'s>,
     bounds: [Option<Setting<'s>>; BOUNDS.len()],
-    /// The winning `add` (true) or `remove` (false) of each option that a patch names.
+    /// The winning `add` (true) or `remove` (false) of each option that a patch names, by its name.
     pub(super) edits: Vec<(String, Setting<'s>)>,
 }
 
@@ -52,26 +52,25 @@ impl<'s> Merged<'s> {
             };
             is_broken.then_some(reason)
         });
-        let edits = self.edits_of(value).map(|edit| {
+        let edits = self.edits_of(value).into_iter().map(|edit| {
             (*edit, if edit.value == true.into() { "added here" } else { "removed here" }.into())
         });
         bounds.chain(edits).collect()
     }
 
     pub(super) fn remover_of(&self, value: RuleValue) -> Option<&Setting<'s>> {
-        self.edits_of(value).find(|edit| edit.value == false.into())
+        self.edits_of(value).into_iter().find(|edit| edit.value == false.into())
     }
 
-    fn edits_of(&self, value: RuleValue) -> impl Iterator<Item = &Setting<'s>> {
-        let written = if let RuleValue::Text(name) | RuleValue::Key(name) = value {
-            name.to_owned()
-        } else {
-            String::new()
-        };
-        self.edits
-            .iter()
-            .filter(move |(option, _)| *option == written || key::name(option) == written)
+    fn edits_of(&self, value: RuleValue) -> Vec<&Setting<'s>> {
+        let (RuleValue::Text(written) | RuleValue::Key(written)) = value else { return Vec::new() };
+        let name = key::name(written);
+        let from = self.edits.partition_point(|(option, _)| key::name(option) < name);
+        let named = self.edits[from..].iter().take_while(|(option, _)| key::name(option) == name);
+        named
+            .filter(|(option, _)| option == written || name == written)
             .map(|(_, edit)| edit)
+            .collect()
     }
 }
 

@@ -31,6 +31,8 @@ pub(super) struct Mod<'s> {
     /// Only the engine's mod can have none.
     pub(super) source: Option<&'s ModSource>,
     documents: Vec<&'s Arc<Document>>,
+    /// The mods that its manifest names, and in which field.
+    listed: HashSet<(Field, &'s str)>,
 }
 
 pub(super) struct Mods<'s> {
@@ -97,6 +99,7 @@ impl<'s> Mods<'s> {
             is_adrift: false,
             source: None,
             documents: Vec::new(),
+            listed: HashSet::new(),
         });
         engine.documents.insert(0, builtin);
         Self { mods: by_id.into_values().collect(), doubts }
@@ -150,7 +153,14 @@ impl<'s> Mod<'s> {
             .iter()
             .any(|document| document.form == Form::Manifest && !document.problems.is_empty());
         let (id, has_namespace) = (namespace.unwrap_or(&source.name), namespace.is_some());
+        let names = |field| {
+            manifest
+                .into_iter()
+                .flat_map(move |entry| entry.names(field))
+                .map(move |(name, _)| (field, name))
+        };
         Self {
+            listed: [Field::Depends, Field::After].into_iter().flat_map(names).collect(),
             id,
             has_namespace,
             ownership: source.ownership,
@@ -168,7 +178,7 @@ impl<'s> Mod<'s> {
 
     /// Whether its manifest names a mod in `depends` or in `after`.
     pub(super) fn lists(&self, field: Field, id: &str) -> bool {
-        self.manifest.is_some_and(|manifest| manifest.names(field).any(|(name, _)| name == id))
+        self.listed.contains(&(field, id))
     }
 
     pub(super) fn info(&self) -> ModInfo {

@@ -116,6 +116,7 @@ impl<'s> Merge<'_, 's> {
             ));
         }
         let mut merged = self.within_limit(set)?;
+        winners.sort_by(|(a, _), (b, _)| key::name(a).cmp(key::name(b)));
         merged.edits = winners;
         Some(merged)
     }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::sync::RwLock;
 
 use gamerule_runtime::key;
 
@@ -17,7 +18,13 @@ pub(super) struct Order {
     earlier: Vec<Vec<ModIndex>>,
     /// Mods of one chain are all ordered among themselves, which answers most questions without a search.
     chain: Vec<ModIndex>,
+    /// The answers of long searches, since the same mods tend to meet on rule after rule.
+    searched: RwLock<HashMap<Vec<ModIndex>, HashSet<ModIndex>>>,
 }
+
+/// The number of mods visited.
+const LONG_SEARCH: usize = 32;
+const UNPOISONED: &str = "nothing panics under the lock";
 
 /// For each mod, the mods that it names and where.
 type Edges<'s> = Vec<Vec<(ModIndex, Node<'s>)>>;
@@ -40,6 +47,7 @@ impl Order {
                 .map(|named| named.iter().map(|&(other, _)| other).collect())
                 .collect(),
             chain: (0..count).map(ModIndex).collect(),
+            searched: RwLock::default(),
         };
         let (mut ends_chain, mut first_unplaced) = (vec![false; count], 0);
         for position in 0..count {
@@ -88,8 +96,12 @@ impl Order {
         }
         let mut latest: HashSet<_> = last_of_chain.values().copied().collect();
         let earliest = latest.iter().map(|&one| self.position(one)).min().unwrap_or(0);
-        let mut seen = HashSet::new();
-        let mut stack: Vec<_> = latest.iter().copied().collect();
+        let mut rivals = Vec::from_iter(latest.iter().copied());
+        rivals.sort_unstable();
+        if let Some(known) = self.searched.read().expect(UNPOISONED).get(&rivals) {
+            return known.clone();
+        }
+        let (mut stack, mut seen) = (rivals.clone(), HashSet::new());
         while let Some(one) = stack.pop().filter(|_| latest.len() > 1) {
             for &other in self.earlier[one.0]
                 .iter()
@@ -105,6 +117,9 @@ impl Order {
                     stack.push(other);
                 }
             }
+        }
+        if seen.len() > LONG_SEARCH {
+            self.searched.write().expect(UNPOISONED).insert(rivals, latest.clone());
         }
         latest
     }

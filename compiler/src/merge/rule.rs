@@ -257,10 +257,10 @@ impl<'s> Merge<'_, 's> {
         for setting in &mut patched {
             setting.value = kind.resolve(setting.value).unwrap_or(setting.value);
         }
-        let survivors = self.settle(Subject::Field(Field::Default), patched);
+        let survivors = self.settle(Subject::Field(Field::Default), patched.clone());
         let winner = survivors.last().copied().unwrap_or(declared);
         let default = self.is_sound.then(|| self.fit(winner, kind))??;
-        self.check_locks(locks, &survivors, declared.value);
+        self.check_locks(locks, [&patched, &survivors], declared.value);
         Some(default.value)
     }
 

@@ -1,5 +1,7 @@
 //! Deciding one field among the patches that set it.
 
+use std::collections::HashSet;
+
 use gamerule_runtime::RuleValue;
 use gamerule_runtime::writer::MapKey;
 
@@ -78,33 +80,36 @@ impl<'s> Merge<'_, 's> {
     }
 
     /// A lock with no default of its own would freeze whatever a stranger happened to set.
+    ///
+    /// It takes every patched default in the order applied, and then those that survive.
     pub(super) fn check_locks(
         &mut self,
         locks: &[Setting<'s>],
-        defaults: &[Setting<'s>],
-        declared_default: RuleValue,
+        [patched, survivors]: [&[Setting<'s>]; 2],
+        declared_default: RuleValue<'s>,
     ) {
-        let Some(default) = defaults.last().filter(|default| default.value != declared_default)
-        else {
-            return;
-        };
+        let Some(default) = survivors.last().filter(|_| !locks.is_empty()) else { return };
         let (order, declarer) = (self.pack.order, self.declaration.author);
         let knows = |lock: &Setting, default: &Setting| {
             let authors = [lock.part.author, default.part.author];
             authors.contains(&declarer) || order.are_ordered(authors[0], authors[1])
         };
-        let gives_default = |lock: &Setting| {
-            self.patches.iter().any(|patch| {
-                patch.author == lock.part.author && patch.entry.get(Field::Default).is_some()
-            })
+        let meant_by = |lock: &Setting| {
+            let is_earlier = |other: &&Setting| {
+                let [theirs, ours] = [other, lock].map(|one| order.position(one.part.author));
+                other.part.author == declarer || theirs < ours && knows(lock, other)
+            };
+            patched.iter().rfind(is_earlier).map_or(declared_default, |setting| setting.value)
         };
+        let with_default: HashSet<_> = patched.iter().map(|setting| setting.part.author).collect();
         let allows = |setting: &Setting| setting.part.entry.allows(Code::PatchConflict);
         let blind = locks.iter().find(|lock| {
             lock.value == true.into()
                 && !allows(lock)
                 && !allows(default)
-                && !defaults.iter().any(|other| other.agrees_with(default) && knows(lock, other))
-                && !gives_default(lock)
+                && !with_default.contains(&lock.part.author)
+                && !survivors.iter().any(|other| other.agrees_with(default) && knows(lock, other))
+                && meant_by(lock) != default.value
         });
         if let Some(&lock) = blind {
             let verb = |setting: &Setting| match setting.part.author == lock.part.author {

@@ -23,7 +23,7 @@ pub(crate) enum Type {
 macro_rules! fields {
     ($($variant:ident $name:literal $type:ident $about:literal,)*) => {
         /// A field of a rule, a kind, a registry or a manifest.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Field {
             $(#[doc = $about] $variant,)*
