@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs::UTF_8;
 use rayon::prelude::*;
 
+use crate::source::names::RULES;
 use crate::source::{
     Contents, DataFolder, Disk, Found, Listed, MAX_FILE_LEN, Medium, NamedFile, Ownership, Place,
     Root, Search, Volume, unreadable,
@@ -36,9 +37,12 @@ pub(crate) struct ModSource {
     pub(crate) ownership: Ownership,
     /// Its manifest, rules, patches and registries.
     pub(crate) documents: Vec<Arc<Document>>,
-    pub(crate) folders: Vec<(DataFolder, OnceLock<Vec<Arc<Document>>>)>,
+    pub(crate) folders: Vec<LazyFolder>,
     pub(crate) misplaced: Vec<Diagnostic>,
 }
+
+/// One of a mod's other data folders, and its files once a registry has needed them.
+type LazyFolder = (DataFolder, OnceLock<Vec<Arc<Document>>>);
 
 /// The number of bytes read so far.
 #[derive(Default)]
@@ -126,9 +130,19 @@ impl Sources {
         if is_in_a_mod || was_unsaved != is_unsaved { self.reload() } else { Ok(()) }
     }
 
-    /// The folder, archive or lone file of each mod that was found.
+    /// The folder, archive or lone file of each mod that was found, and any folder beside a lone
+    /// `game-rules` that was read with it.
     pub fn roots(&self) -> impl Iterator<Item = &Path> {
-        self.mods.iter().map(|source| source.place.path.as_path())
+        self.mods.iter().flat_map(|source| {
+            let root = source.place.path.as_path();
+            let documents =
+                source.place.real.ends_with(RULES).then(|| source.documents_with(|_| true));
+            let folders = documents
+                .into_iter()
+                .flatten()
+                .filter_map(|document| document.file().path().parent());
+            folders.filter(move |folder| !folder.starts_with(root)).chain([root])
+        })
     }
 
     pub(crate) fn is_too_large(&self) -> bool {
@@ -136,16 +150,18 @@ impl Sources {
     }
 
     /// The entries in one of a mod's data folders, which are read when first needed.
-    pub(crate) fn members<'s>(&self, source: &'s ModSource, folder: &str) -> &'s [Arc<Document>] {
-        let Some((folder, members)) =
-            source.folders.iter().find(|(other, _)| other.name() == folder)
-        else {
-            return &[];
-        };
+    pub(crate) fn members<'s>(
+        &self,
+        source: &ModSource,
+        (folder, members): &'s LazyFolder,
+    ) -> &'s [Arc<Document>] {
         members.get_or_init(|| {
-            let files = folder.entries().into_iter().map(|file| (Form::Members, file)).collect();
+            let (files, misplaced) = folder.entries();
+            let files = files.into_iter().map(|file| (Form::Members, file)).collect();
             let texts = source.read_files(files, &self.budget);
-            if self.is_too_large() { Vec::new() } else { parse(texts) }
+            let mut documents = if self.is_too_large() { Vec::new() } else { parse(texts) };
+            documents.extend(misplaced.into_iter().map(Document::misplaced).map(Arc::new));
+            documents
         })
     }
 }

@@ -29,7 +29,10 @@ impl Sources {
                 None => Member { key: format!("{namespace}:{name}"), node },
             });
         let folder = registry.entry().get(Field::Folder).and_then(Node::string).unwrap_or_default();
-        let documents = self.mods.iter().flat_map(|source| self.members(source, folder));
+        let documents = self.mods.iter().flat_map(|source| {
+            let named = source.folders.iter().filter(move |(other, _)| other.name() == folder);
+            named.flat_map(move |folder| self.members(source, folder))
+        });
         let entries = documents.flat_map(|document| document.entries());
         listed
             .chain(entries.map(|entry| Member { key: entry.id().into(), node: entry.id_node() }))

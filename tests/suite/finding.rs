@@ -98,6 +98,12 @@ fn rules_that_would_go_unread_fail_the_check() {
         "data/game-rules/a.ron.txt",
         "data/game-rules/a.json",
         "data/game-rules.ron",
+        "data/m/game-rules/a.ron",
+        "data/a.update.ron",
+        "a.update.ron",
+        "data/mod.ron",
+        "Mods/n/data/game-rules/a.ron",
+        "../n/game_rules/a.ron",
     ] {
         let sandbox = sandbox("//- m/mod.ron\n(id: \"m\")");
         sandbox.write(&format!("m/{path}"), RULE);
@@ -106,6 +112,20 @@ fn rules_that_would_go_unread_fail_the_check() {
             "{path}"
         );
     }
+}
+
+#[test]
+fn a_registry_entry_that_would_go_unread_is_a_lint() {
+    let sandbox = sandbox(
+        r#"//- data/game-rules/a.ron
+        (id: "m:a", kind: Key(registry: "m:songs"), default: "none")
+        //- data/registries/a.ron
+        (id: "m:songs", folder: "songs", keys: ["none"])
+        //- data/songs/reel.ron.txt
+        (id: "m:reel")"#,
+    );
+    assert!(sandbox.run(1, "check").stdout.contains("ends in `.txt`"));
+    assert!(sandbox.run(0, "list -A misplaced-file").stdout.contains("m:a"));
 }
 
 #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The registries, and the members of those that a Key rule needs.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use gamerule_runtime::writer::OwnedKeySet;
 use gamerule_runtime::{KeySet, key};
@@ -11,7 +12,7 @@ use super::value::{full_key, invalid_key};
 use super::{MAX_KEYS, MAX_KEYS_IN_ALL, Mods, Part, Report};
 use crate::diagnostic::quote;
 use crate::source::names::fold_case_and_separators;
-use crate::syntax::{Form, Node};
+use crate::syntax::{Document, Form, Node};
 use crate::{Code, Diagnostic, Field, Sources};
 
 pub(super) struct Registries<'s> {
@@ -47,6 +48,12 @@ impl<'s> Registries<'s> {
             needed_folders: HashMap::new(),
             member_count: 0,
         };
+        let mut holders = HashMap::<&str, Vec<_>>::new();
+        for source in &sources.mods {
+            for folder in &source.folders {
+                holders.entry(folder.0.name()).or_default().push((source, folder));
+            }
+        }
         let (mut in_folder, mut set_by_content) = (HashMap::new(), HashMap::new());
         for (index, registry) in declared.iter().enumerate() {
             let Some((folder, keys)) = content(registry, report) else { continue };
@@ -60,7 +67,11 @@ impl<'s> Registries<'s> {
             this.needed_folders
                 .extend(folder.map(|folder| (fold_case_and_separators(folder), folder)));
             let entries = in_folder.entry(folder).or_insert_with(|| {
-                folder.map_or(Some(Vec::new()), |folder| entry_ids(sources, folder, report))
+                let holders = folder.and_then(|folder| holders.remove(folder)).unwrap_or_default();
+                let read = holders
+                    .into_par_iter()
+                    .flat_map_iter(|(source, folder)| sources.members(source, folder));
+                entry_ids(read.collect(), report)
             });
             let Some(entries) = entries else { continue };
             let set = *set_by_content.entry((folder, keys)).or_insert_with_key(|(_, keys)| {
@@ -175,10 +186,8 @@ fn content<'s>(
     ))
 }
 
-/// The ids in every mod's folder of this name, if all of them could be read.
-fn entry_ids<'s>(sources: &'s Sources, folder: &str, report: &mut Report) -> Option<Vec<&'s str>> {
-    let documents: Vec<_> =
-        sources.mods.par_iter().flat_map_iter(|source| sources.members(source, folder)).collect();
+/// The ids of the entries in some files, if all of them could be read.
+fn entry_ids<'s>(documents: Vec<&'s Arc<Document>>, report: &mut Report) -> Option<Vec<&'s str>> {
     let mut is_whole = documents.iter().all(|document| !document.is_partial);
     let mut ids = Vec::new();
     for entry in documents.into_iter().flat_map(|document| document.entries()) {

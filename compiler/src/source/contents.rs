@@ -71,6 +71,8 @@ impl Contents {
                 "this file is not read as the manifest",
                 "a mod has one, named `mod.ron`",
             );
+        } else if is_file && is_patch(name.as_ref()) && !is_hidden(name) {
+            self.misplace_patch(&root.path.join(name));
         } else if name == DATA {
             match resolved() {
                 Ok(folder) => {
@@ -112,6 +114,14 @@ impl Contents {
                     "this file is never read",
                     "`game-rules` is a folder; move the file into it",
                 );
+            } else if name.eq_ignore_ascii_case(MANIFEST) {
+                self.misplace(
+                    &folder.place.path,
+                    "this file is not read as the manifest",
+                    "move it up, beside `data`",
+                );
+            } else if is_patch(name.as_ref()) && !is_hidden(name) {
+                self.misplace_patch(&folder.place.path);
             }
         } else if name == RULES {
             let files = self.walk(&folder);
@@ -131,6 +141,21 @@ impl Contents {
                 }
             }
         } else if !is_hidden(name) {
+            // Minecraft's packs have a folder for the namespace in between.
+            let nested = folder.place.path.join(RULES);
+            if *name == *self.name
+                && folder
+                    .place
+                    .volume
+                    .list(&nested)
+                    .is_ok_and(|entries| entries.iter().any(|entry| is_ron(&entry.name)))
+            {
+                self.misplace(
+                    &nested,
+                    "rules in this folder are never read",
+                    "move it up, to `data/game-rules`",
+                );
+            }
             self.folders.push(folder);
         }
     }
@@ -138,11 +163,7 @@ impl Contents {
     fn walk(&mut self, folder: &DataFolder) -> Vec<Listed> {
         folder.walk(&mut |path| {
             if has_ending(path, ".ron.txt") {
-                self.misplace(
-                    path,
-                    "this file is never read, since it ends in `.txt`",
-                    "remove `.txt` from its name; Windows may be hiding it",
-                );
+                self.misplaced.push(ends_in_txt(path));
             } else if has_ending(path, ".json") {
                 self.misplace(
                     path,
@@ -152,6 +173,14 @@ impl Contents {
                 );
             }
         })
+    }
+
+    fn misplace_patch(&mut self, path: &Path) {
+        self.misplace(
+            path,
+            "a patch in this folder is never read",
+            "move it into `data/game-rules`",
+        );
     }
 
     fn misplace(&mut self, path: &Path, message: &str, help: &str) {
@@ -166,11 +195,14 @@ impl DataFolder {
         self.place.name().to_str().unwrap_or_default()
     }
 
-    /// The `.ron` files that are not patches.
-    pub(crate) fn entries(&self) -> Vec<Listed> {
-        let mut files = self.walk(&mut |_| {});
+    /// The `.ron` files that are not patches, and the problems of files that were meant to be some.
+    pub(crate) fn entries(&self) -> (Vec<Listed>, Vec<Diagnostic>) {
+        let mut misplaced = Vec::new();
+        let mut files = self.walk(&mut |path| {
+            misplaced.extend(has_ending(path, ".ron.txt").then(|| ends_in_txt(path)))
+        });
         files.retain(|file| !file.as_ref().is_ok_and(|path| is_patch(path)));
-        files
+        (files, misplaced)
     }
 
     pub(crate) fn is_misspelled_rules(&self) -> bool {
@@ -185,7 +217,7 @@ impl DataFolder {
         let is_registries =
             [REGISTRIES, "registry"].iter().any(|meant| is_spelled_like(self.name(), meant));
         let meant = registry_folder.or(is_registries.then_some(REGISTRIES))?;
-        (!self.entries().is_empty()).then(|| misspelled(&self.place, meant))
+        (!self.entries().0.is_empty()).then(|| misspelled(&self.place, meant))
     }
 
     /// Lists the `.ron` files below, and shows `passed_over` the other files.
@@ -266,7 +298,13 @@ fn regular_file(place: Place) -> Listed {
     }
 }
 
-fn misspelled(folder: &Place, meant: &str) -> Diagnostic {
+fn ends_in_txt(path: &Path) -> Diagnostic {
+    Diagnostic::new(Code::MisplacedFile, "this file is never read, since it ends in `.txt`")
+        .label(Span::of_path(path), "")
+        .help("remove `.txt` from its name; Windows may be hiding it")
+}
+
+pub(super) fn misspelled(folder: &Place, meant: &str) -> Diagnostic {
     Diagnostic::new(
         Code::MisplacedFile,
         format!("the folder {} is never read", quote(&folder.name().to_string_lossy())),

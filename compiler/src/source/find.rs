@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::contents::misspelled;
 use super::names::{
     DATA, MANIFEST, MODS, REGISTRIES, RULES, has_ending, is_hidden, is_ron, is_spelled_like,
 };
@@ -179,10 +180,7 @@ impl Place {
 
     /// The mod, or the `game-rules` folder outside any, that this is a part of.
     fn enclosing_mod(&self) -> Option<Self> {
-        let is_mod = |place: &Self| {
-            place.volume.list(&place.path).is_ok_and(|entries| place.mod_data(&entries).is_some())
-        };
-        if self.kind == Kind::Folder && is_mod(self) {
+        if self.kind == Kind::Folder && self.is_mod() {
             return None;
         } else if self.name().eq_ignore_ascii_case(MANIFEST) {
             return self.parent();
@@ -191,12 +189,16 @@ impl Place {
         let mut data_folders = lineage.clone().filter(|place| is_spelled_like(place.name(), DATA));
         // Far above what was typed, a folder of that name is more likely a checkout of something else.
         let typed = self.path.components().count().max(2);
-        data_folders.find_map(|data| data.parent().filter(is_mod)).or_else(|| {
+        data_folders.find_map(|data| data.parent().filter(Self::is_mod)).or_else(|| {
             lineage
                 .take(typed)
                 .find(|place| place.name() == RULES)
                 .filter(|_| self.kind != Kind::Folder && is_ron(&self.path))
         })
+    }
+
+    fn is_mod(&self) -> bool {
+        self.volume.list(&self.path).is_ok_and(|entries| self.mod_data(&entries).is_some())
     }
 
     /// If a folder with these entries is a mod, the entries of its `data` folder.
@@ -247,7 +249,8 @@ impl Place {
             let mods =
                 entries.iter().find(|entry| entry.name == MODS && entry.kind == Kind::Folder);
             let below = mods.map(|mods| self.child(mods)).into_iter().collect();
-            return Visit { root: Some(Root::Mod(self, entries, data)), below, problem: None };
+            let problem = self.misspelled_mods(&entries);
+            return Visit { root: Some(Root::Mod(self, entries, data)), below, problem };
         } else if self.name() == RULES {
             return Visit { root: Some(Root::Rules(self)), ..Visit::default() };
         }
@@ -256,10 +259,27 @@ impl Place {
             Kind::File => has_ending(&entry.name, ".zip"),
             kind => kind != Kind::Special,
         };
+        let holds_rules =
+            || entries.iter().any(|entry| is_ron(&entry.name) && !is_hidden(&entry.name));
         Visit {
+            root: None,
             below: entries.iter().filter(may_hold_mods).map(|entry| self.child(entry)).collect(),
-            ..Visit::default()
+            problem: (holds_rules() && is_spelled_like(self.name(), RULES))
+                .then(|| misspelled(&self, RULES)),
         }
+    }
+
+    /// The problem, if a mod has other mods in `Mods`.
+    fn misspelled_mods(&self, entries: &[Entry]) -> Option<Diagnostic> {
+        let is_misspelled =
+            |entry: &&Entry| entry.name != MODS && entry.name.eq_ignore_ascii_case(MODS);
+        let folder = self
+            .child(entries.iter().find(is_misspelled).filter(|entry| entry.kind == Kind::Folder)?);
+        let inside = folder.volume.list(&folder.path).ok()?;
+        let holds_a_mod = inside
+            .iter()
+            .any(|entry| has_ending(&entry.name, ".zip") || folder.child(entry).is_mod());
+        holds_a_mod.then(|| misspelled(&folder, MODS))
     }
 
     fn visit_archive(self) -> Visit {

@@ -94,6 +94,11 @@ impl Document {
         )
     }
 
+    /// Stands for a file that is never read. That is a lint, so it must not hold the others up.
+    pub(crate) fn misplaced(problem: Diagnostic) -> Self {
+        Self { is_partial: false, ..Self::unreadable(Form::Members, problem) }
+    }
+
     /// The engine's own declarations.
     pub(crate) fn builtin(text: &str) -> Self {
         Self::parse(
