@@ -41,11 +41,18 @@ impl Watcher {
         Ok(Self { inner: RecommendedWatcher::new(handler, config)?, folders: HashSet::new() })
     }
 
+    /// Watches a path or, while it is missing, the folder in which it would appear.
     pub fn add(&mut self, path: &Path) -> Result<(), Failure> {
-        let or_dot = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-        let real = or_dot.canonicalize().map_err(|error| Failure::Read(path.into(), error))?;
+        let real_path = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        let nearest = || path.ancestors().find_map(|path| Some((path, real_path(path)?)));
+        let Some((found, real)) = nearest() else { return Ok(()) };
         if real.ancestors().any(|folder| self.folders.contains(folder)) {
             return Ok(());
+        } else if found != path {
+            self.inner.watch(&real, RecursiveMode::NonRecursive)?;
+            // Some of it may have appeared just before that took effect.
+            let has_appeared = nearest().is_some_and(|(now, _)| now != found);
+            return if has_appeared { self.add(path) } else { Ok(()) };
         }
         match real.parent().filter(|_| !real.is_dir()) {
             // Editors save a file by replacing it, which only its folder hears of.
@@ -54,5 +61,15 @@ impl Watcher {
         }
         self.folders.insert(real);
         Ok(())
+    }
+
+    /// A watch stays with a folder that is moved or deleted, so such a path has to be added again.
+    pub fn forget_gone(&mut self, change: &Change) {
+        for path in change.paths.iter().filter(|_| !change.is_edit) {
+            if self.folders.remove(path) {
+                self.folders.retain(|other| !other.starts_with(path));
+                _ = self.inner.unwatch(path);
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use gamerule_runtime::GameRuleDecls;
+use gamerule_runtime::{GameRuleDecls, RuleValue};
 
 use crate::source::{Medium, Ownership};
 use crate::syntax::{Document, Entry};
@@ -170,6 +170,16 @@ impl Contribution {
     /// The value of a field or of a kind's parameter, if the entry gives it.
     pub fn field(&self, field: Field) -> Option<Span> {
         self.entry().get(field).filter(|_| self.is_in_a_file()).map(|node| node.span())
+    }
+
+    /// Each bool, number and string that it gives a field or lists in one, and where.
+    pub fn values(&self) -> impl Iterator<Item = (Field, RuleValue<'_>, Span)> {
+        let fields = Field::ALL.iter().filter(|_| self.is_in_a_file());
+        let given = fields.filter_map(|&field| Some((field, self.entry().get(field)?)));
+        given.filter(|&(field, _)| field != Field::Kind).flat_map(|(field, node)| {
+            let nodes = node.children().chain([node]);
+            nodes.filter_map(move |node| Some((field, node.value()?, node.span())))
+        })
     }
 
     pub(crate) fn allows(&self, lint: Code) -> bool {

@@ -178,6 +178,34 @@ fn a_policy_points_at_the_field_in_whichever_file_set_it() {
 }
 
 #[test]
+fn a_policy_points_at_the_value_that_counts() {
+    let sandbox = sandbox(
+        r#"//- m/game-rules/a.ron
+        (id: "m:a", kind: Enum(options: ["x", "y"]), default: "x")
+        //- a/mod.ron
+        (id: "a", after: ["z"])
+        //- a/data/game-rules/a.update.ron
+        (id: "m:a", kind: Enum(add: ["new"]), default: "x", allow: ["patch-conflict"])
+        //- b/game-rules/a.update.ron
+        (id: "m:a", default: "y")
+        //- z/mod.ron
+        (id: "z")
+        //- policy.json
+        {"properties": {"default": {"const": "m:x"}, "kind": {"properties": {"options": {"items": {"pattern": "^m:"}}}}}}"#,
+    );
+    assert_snapshot!(sandbox.run(1, "check --policy policy.json").stdout);
+}
+
+#[test]
+fn init_leaves_nothing_behind_when_it_cannot_start_a_mod() {
+    let sandbox = sandbox("//- a/data\n\n//- b/MOD.RON\n(id: \"b\")");
+    for folder in ["a", "b"] {
+        sandbox.run(2, &format!("init {folder}"));
+        assert_eq!(sandbox.path(folder).read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
 fn a_new_mod_passes_every_lint() {
     let sandbox = sandbox("");
     Run::of(sandbox.command("init").arg("My Größe!")).expecting(0);
@@ -197,6 +225,13 @@ fn watch_checks_again_after_a_change() {
     let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert!(lines.next().unwrap().contains("1 rule: 0 errors"));
     sandbox.write("m/data/game-rules/new/b.ron", "(");
+    assert!(lines.any(|line| line.contains("1 error")));
+
+    // A build script replaces the whole folder.
+    std::fs::rename(sandbox.path("m"), sandbox.path("old")).unwrap();
+    sandbox.write(FILE, "");
+    assert!(lines.any(|line| line.contains("0 rules: 0 errors")));
+    sandbox.write(FILE, "(");
     assert!(lines.any(|line| line.contains("1 error")));
     watcher.kill().unwrap();
     watcher.wait().unwrap();

@@ -68,8 +68,22 @@ fn files_that_come_change_and_go_on_disk_are_noticed() {
     assert_eq!(editor.diagnostics(PATCH, 1)[0]["code"], "patch-conflict");
     sandbox.write(new, GOOD);
     editor.diagnostics(PATCH, 0);
-    std::fs::remove_dir_all(sandbox.path("my mods/base")).unwrap();
+    // In one step, or the server may report on a mod that is only half gone.
+    std::fs::rename(sandbox.path("my mods/base"), sandbox.path(".trash")).unwrap();
     assert_eq!(editor.diagnostics(new, 1)[0]["code"], "missing-mod");
+}
+
+#[cfg(unix)]
+#[test]
+fn changes_behind_a_link_are_noticed() {
+    let (sandbox, rule) = (sandbox(), r#"(id: "far:n", kind: Int(max: 64), default: 1)"#);
+    let far = crate::sandbox(&format!("//- data/game-rules/a.ron\n{rule}"));
+    std::os::unix::fs::symlink(far.root(), sandbox.path("far")).unwrap();
+    let mut editor = Editor::start(&sandbox, json!({"with": null}));
+    editor.open(PATCH, &GOOD.replace("base", "far"));
+    editor.diagnostics(PATCH, 0);
+    far.write("data/game-rules/a.ron", rule.replace("64", "4"));
+    editor.diagnostics(PATCH, 1);
 }
 
 #[test]

@@ -60,13 +60,17 @@ const PATCHES: &str = r#"// Changes to other mods' rules go in files that end in
 
 impl Args {
     pub fn run(self) -> Result<Status, Failure> {
+        // The manifest goes last, so that it is not left behind if the folders cannot be made.
         let files = [
-            ("mod.ron", MANIFEST),
             ("data/game-rules/rules.ron", RULES),
             ("data/game-rules/tuning.update.ron", PATCHES),
+            ("mod.ron", MANIFEST),
         ];
         // Rules that are there already belong to a mod whose id we should not choose.
-        let mut taken = ["mod.ron", "data/game-rules"].into_iter().map(|name| self.dir.join(name));
+        let entries = self.dir.read_dir().into_iter().flatten().flatten();
+        let manifests = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case("mod.ron"));
+        let mut taken =
+            manifests.map(|entry| entry.path()).chain([self.dir.join("data/game-rules")]);
         if let Some(path) = taken.find(|path| path.symlink_metadata().is_ok()) {
             return Err(Failure::Exists(path));
         }

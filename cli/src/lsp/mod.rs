@@ -183,8 +183,7 @@ struct Start {
 #[derive(Deserialize)]
 struct Options {
     /// As `--with`, relative to the first folder.
-    #[serde(default)]
-    with: Vec<PathBuf>,
+    with: Option<Vec<PathBuf>>,
 }
 
 impl Start {
@@ -193,7 +192,8 @@ impl Start {
         if folders.is_empty() {
             folders.extend(self.root_uri.and_then(|uri| uri.to_file_path().ok()));
         }
-        let with = self.initialization_options.into_iter().flat_map(|options| options.with);
+        let with =
+            self.initialization_options.and_then(|options| options.with).into_iter().flatten();
         let base = folders.first().cloned().unwrap_or_default();
         (folders, with.map(|path| workspace::resolve(&base, &path)).collect())
     }

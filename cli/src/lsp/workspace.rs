@@ -86,13 +86,17 @@ impl Workspace {
         self.must_search = true;
     }
 
-    pub fn changed_on_disk(&mut self, Change { paths, is_edit }: Change) {
+    pub fn changed_on_disk(&mut self, change: Change) {
+        self.watcher.iter_mut().for_each(|watcher| watcher.forget_gone(&change));
+        let Change { paths, is_edit } = change;
         self.must_search |= paths.is_empty();
         for path in paths {
             let is_ron = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"));
+            // Behind a link, the watcher spells a file's path in a way that only a search resolves.
+            let is_known = || self.sources.roots().any(|root| path.starts_with(root));
             match self.is_ignored(&path) {
                 true => {}
-                false if is_edit && is_ron => _ = self.edited.insert(path),
+                false if is_edit && is_ron && is_known() => _ = self.edited.insert(path),
                 false => self.must_search |= !is_edit || crate::input::is_named_like_source(&path),
             }
         }

@@ -1,10 +1,11 @@
 //! `--policy`: a pack's own JSON Schema, with violations placed on the RON source.
 
-use std::collections::HashSet;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use gamerule_compiler::{Code, Compilation, Diagnostic, Field, Label};
-use gamerule_runtime::RuleDecl;
+use gamerule_compiler::{Code, Compilation, Diagnostic, Field, Label, Span};
+use gamerule_runtime::{RuleDecl, key};
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
@@ -47,21 +48,14 @@ impl Policy {
         let mut found = Vec::new();
         for rule in compilation.draft().iter().filter(is_covered) {
             let form = serde_json::to_value(json::Rule::new(rule)).expect("a rule is plain data");
-            found.extend(
-                self.validator
-                    .iter_errors(&form)
-                    .map(|error| self.describe(compilation, rule, &error)),
-            );
+            let mut places = LazyCell::new(|| Places::new(compilation, rule));
+            let errors = self.validator.iter_errors(&form);
+            found.extend(errors.map(|error| self.describe(&mut places, &error)));
         }
         found
     }
 
-    fn describe(
-        &self,
-        compilation: &Compilation,
-        rule: RuleDecl,
-        error: &ValidationError,
-    ) -> Diagnostic {
+    fn describe(&self, places: &mut Places, error: &ValidationError) -> Diagnostic {
         let unexpected = match error.kind() {
             ValidationErrorKind::AdditionalProperties { unexpected } => {
                 unexpected.first().map(String::as_str)
@@ -79,9 +73,9 @@ impl Policy {
             (value, _) => value.to_string(),
         };
         let message =
-            format!("`{}` breaks the pack's policy: {}", rule.id(), error.masked_with(subject));
+            format!("`{}` breaks the pack's policy: {}", places.rule, error.masked_with(subject));
         let keyword = error.schema_path().as_str();
-        let span = compilation.place_of(rule.id(), field);
+        let span = places.find(field, error.instance());
         let labels = Vec::from_iter(span.map(|span| Label { span, message: String::new() }));
         Diagnostic { labels, ..Diagnostic::new(Code::Policy, message).help(self.reason(keyword)) }
     }
@@ -93,5 +87,45 @@ impl Policy {
             holders.find_map(|holder| self.schema.pointer(holder)?.get("description")?.as_str());
         description
             .map_or_else(|| format!("the policy asks for this at `#{keyword}`"), String::from)
+    }
+}
+
+/// Where one rule's values are written.
+struct Places<'c> {
+    compilation: &'c Compilation,
+    rule: &'c str,
+    /// The last entry to set a field is not always the one whose value counts.
+    by_value: HashMap<(Field, String), Span>,
+    by_field: HashMap<Option<Field>, Option<Span>>,
+}
+
+impl<'c> Places<'c> {
+    fn new(compilation: &'c Compilation, rule: RuleDecl<'c>) -> Self {
+        let values = compilation.history(rule.id()).iter().flat_map(|part| part.values());
+        let by_value = values.map(|(field, value, span)| {
+            let field = if field == Field::Add { Field::Options } else { field };
+            ((field, spelling(&serde_json::json!(json::Value::from(value)))), span)
+        });
+        Self {
+            compilation,
+            rule: rule.id(),
+            by_value: by_value.collect(),
+            by_field: HashMap::new(),
+        }
+    }
+
+    fn find(&mut self, field: Option<Field>, value: &Value) -> Option<Span> {
+        let exact = field.and_then(|field| self.by_value.get(&(field, spelling(value))));
+        let latest = || self.compilation.place_of(self.rule, field);
+        exact.cloned().or_else(|| self.by_field.entry(field).or_insert_with(latest).clone())
+    }
+}
+
+/// The same for `"hard"` and `"m:hard"`, and for `1` and `1.0`.
+fn spelling(value: &Value) -> String {
+    match (value.as_str(), value.as_f64()) {
+        (Some(text), _) => key::name(text).into(),
+        (_, Some(number)) => number.to_string(),
+        _ => value.to_string(),
     }
 }

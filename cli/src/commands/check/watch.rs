@@ -17,11 +17,15 @@ const SETTLE: Duration = Duration::from_millis(50);
 pub fn watch(args: &Args) -> Result<Status, Failure> {
     let (sender, changes) = mpsc::channel();
     let mut watcher = Watcher::new(move |change| _ = sender.send(change))?;
-    let others = args.against.iter().chain(&args.policy).map(|path| path.as_path());
-    args.compile.paths(&args.paths).chain(others).try_for_each(|path| watcher.add(path))?;
-
     let (mut last, mut is_source_changed) = (None, false);
     loop {
+        let others = args.against.iter().chain(&args.policy).map(|path| path.as_path());
+        let watched =
+            args.compile.paths(&args.paths).chain(others).try_for_each(|path| watcher.add(path));
+        // Later on, a folder that vanishes as it is added fails too, and its going wakes us again.
+        if last.is_none() {
+            watched?;
+        }
         let checked = args.check();
         let report = match &checked {
             Ok((sources, compilation)) => {
@@ -52,8 +56,11 @@ pub fn watch(args: &Args) -> Result<Status, Failure> {
 
         let burst =
             changes.iter().take(1).chain(std::iter::from_fn(|| changes.recv_timeout(SETTLE).ok()));
-        is_source_changed =
-            burst.flat_map(|change| change.paths).filter(|path| is_named_like_source(path)).count()
-                > 0;
+        is_source_changed = burst
+            .inspect(|change| watcher.forget_gone(change))
+            .flat_map(|change| change.paths)
+            .filter(|path| is_named_like_source(path))
+            .count()
+            > 0;
     }
 }
